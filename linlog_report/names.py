@@ -1,0 +1,72 @@
+"""Matching the names that users type to the columns and levels that exist."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from linlog_report.errors import InputError
+
+_MOST_CHOICES_LISTED = 30
+
+
+def tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def folded(name: str) -> str:
+    return tidy(name).casefold()
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
+def listing(items: Iterable[str], most: int = 8, last: str = "and") -> str:
+    """`a, b and c`, cut short with a count after `most` items."""
+    shown = list(items)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def plural(count: float, noun: str, nouns: str = "") -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,.0f} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def number_text(value: float) -> str:
+    """A number as the name of a level: `2`, not `2.0`."""
+    return f"{value + 0.0:.15g}"
+
+
+def find(wanted: str, choices: Sequence[str]) -> str | None:
+    """The choice that matches exactly or, failing that, the only one that does ignoring case and outer spaces."""
+    if wanted in choices:
+        return wanted
+    for spelling in (tidy, folded):
+        matches = [choice for choice in choices if spelling(choice) == spelling(wanted)]
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def match(wanted: str, choices: Sequence[str], what: str = "column") -> str:
+    """As `find`, but a miss is an error that suggests the nearest choice and lists them all."""
+    if (found := find(wanted, choices)) is not None:
+        return found
+    by_folded = {folded(choice): choice for choice in choices}
+    nearest = difflib.get_close_matches(folded(wanted), by_folded, n=1)
+    suggestion = f"Did you mean {quoted(by_folded[nearest[0]])}? " if nearest else ""
+    raise InputError(
+        f"There is no {what} named {quoted(wanted)}.",
+        hint=f"{suggestion}The choices are {listing(map(quoted, choices), _MOST_CHOICES_LISTED)}.",
+    )
+
+
+def match_all(entries: Iterable[str], choices: Sequence[str], what: str = "column") -> list[str]:
+    """Match entries that are each one name or several split by commas, without repeats."""
+    names: list[str] = []
+    for entry in entries:
+        parts = [entry] if find(entry, choices) is not None else [part for part in entry.split(",") if part.strip()]
+        names += [match(part, choices, what) for part in parts]
+    return list(dict.fromkeys(names))

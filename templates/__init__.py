@@ -1,0 +1,1 @@
+"""Layout for the writers: no statistics and no report wording."""
