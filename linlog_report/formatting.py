@@ -1,0 +1,118 @@
+"""Numbers as text. A standard error has two significant digits, and what stands beside it matches."""
+
+import math
+from dataclasses import dataclass
+
+from linlog_report.results.models import Estimate
+
+ABSENT = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Plain digits are easier to read between these sizes; powers of ten outside them.
+_SMALLEST_PLAIN, _LARGEST_PLAIN = 1e-5, 1e10
+
+
+def places(value: float, digits: int = 2) -> int:
+    """The decimal places that show `digits` significant digits of the value; negative for tens, hundreds and up."""
+    if not math.isfinite(value) or value == 0:
+        return digits
+    return digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1])
+
+
+def fixed(value: float, decimals: int) -> str:
+    """With a true minus sign. A value that would round to zero, but is not zero, keeps its first digit."""
+    if math.isnan(value):
+        return ABSENT
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value != 0 and round(value, decimals) == 0:
+        decimals = places(value, 1)
+    if value != 0 and not _SMALLEST_PLAIN <= abs(value) < _LARGEST_PLAIN:
+        mantissa, exponent = f"{value:.{min(max(decimals - places(value, 1), 0), 14)}e}".split("e")
+        return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    return f"{round(value, decimals) + 0.0:,.{min(max(decimals, 0), 15)}f}".replace("-", "−")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits; whole numbers are not rounded to tens."""
+    return fixed(value, max(places(value, digits), 0) if abs(value) < _LARGEST_PLAIN else places(value, digits))
+
+
+def compact(value: float, digits: int = 6) -> str:
+    """A value as someone would type it, without trailing zeros. Years get no thousands mark."""
+    mantissa, times, power = significant(value, digits).partition("\u00a0")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return (mantissa.replace(",", "") if abs(value) < 10_000 else mantissa) + times + power
+
+
+def count(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Only none is 0% and only all is 100%."""
+    if math.isnan(share):
+        return ABSENT
+    if 0 < share < 1e-4 or 1 - 1e-4 < share < 1:
+        return "<0.01%" if share < 0.5 else ">99.99%"
+    while share != 1 and round(100 * share, decimals) == 100 and decimals < 6:
+        decimals += 1
+    return f"{fixed(100 * share, decimals)}%"
+
+
+def level(confidence: float) -> str:
+    """`95%`, `99.9%`."""
+    return f"{compact(100 * confidence)}%"
+
+
+def ratio(log_ratio: float) -> str:
+    """An odds ratio from its logarithm, with digits to suit its size."""
+    if math.isnan(log_ratio):
+        return ABSENT
+    if abs(log_ratio) > math.log(1e6):
+        return ">1,000,000" if log_ratio > 0 else "<0.000001"
+    value = math.exp(log_ratio)
+    if value >= 100 or value < 0.1:
+        return fixed(value, places(value))
+    if value >= 10:
+        return fixed(value, 1)
+    # Near 1 the distance from 1 is the message.
+    return fixed(value, min(max(2, places(value - 1, 1)), 6))
+
+
+def estimate_places(estimate: Estimate, scale: float = 1) -> int:
+    """The decimal places for an estimate, its error and its limits, all multiplied by `scale`."""
+    if estimate.std_error > 0:
+        return places(estimate.std_error * scale)
+    return places(estimate.estimate * scale, 4)
+
+
+def span(low: float, high: float, decimals: int) -> str:
+    return ABSENT if math.isnan(low) or math.isnan(high) else f"{fixed(low, decimals)} to {fixed(high, decimals)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """The formats that `--style` changes."""
+
+    name: str | None = None
+
+    def bounded(self, value: float, decimals: int) -> str:
+        """A value that cannot pass 1, which APA style prints without its leading zero."""
+        text = fixed(value, decimals)
+        return text.replace("0.", ".", 1) if self.name == "apa" and text.lstrip("−").startswith("0.") else text
+
+    def p(self, value: float) -> str:
+        """A p-value for a table."""
+        if value < 0.001:
+            return f"<{self.bounded(0.001, 3)}"
+        if value > 0.995:
+            return f">{self.bounded(0.99, 2)}"
+        decimals = 3 if value < 0.1 or self.name in ("apa", "aea") else 2
+        # 0.0496 must not print as 0.050.
+        return self.bounded(value, 4 if value < 0.05 <= round(value, 3) else decimals)
+
+    def p_is(self, value: float) -> str:
+        """A p-value for a sentence: `p = 0.039`, `p < 0.001`."""
+        text = self.p(value)
+        sign = text[0] if text[0] in "<>" else "="
+        return f"p\u00a0{sign}\u00a0{text.lstrip('<>')}"

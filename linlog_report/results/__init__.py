@@ -1,0 +1,35 @@
+"""The findings of one analysis: frozen and small. Nothing after this point computes a statistic."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from linlog_report.errors import Notice
+from linlog_report.results.contrast import Check, Contrast, OtherCut
+from linlog_report.results.data import Data, Outcome, Recipe, Variable
+from linlog_report.results.models import Linear, Logistic, Predictions
+from linlog_report.results.teaching import Teaching
+from linlog_report.results.views import Views
+from linlog_report.spec import Spec
+from linlog_report.table import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    spec: Spec
+    source: Source
+    versions: Mapping[str, str]
+    data: Data
+    outcome: Outcome
+    variables: tuple[Variable, ...]
+    recipe: Recipe
+    linear: Linear
+    logistic: Logistic | None  # None where it cannot be estimated; a notice says why
+    separated_by: tuple[str, ...]  # the predictors that separate the classes, if any do
+    contrast: Contrast
+    checks: tuple[Check, ...]
+    other_cuts: tuple[OtherCut, ...]
+    sampled: int | None  # the size of the seeded sample behind cross-validation and checks, if one was used
+    predictions: Predictions | None  # those asked for: --predict first, then --predict-file
+    views: Views
+    teaching: Teaching
+    notices: tuple[Notice, ...]

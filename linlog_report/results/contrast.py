@@ -1,0 +1,128 @@
+"""How the two models differ, and what could change the conclusions."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from linlog_report.results.data import Variable
+from linlog_report.results.models import Estimate, Side
+
+Verdict: TypeAlias = Literal[
+    "too_little_data",
+    "nonlinear",
+    "neither_predicts",
+    "cut_loses_information",
+    "logistic_better",
+    "linear_better",
+    "tie",
+    "cannot_rank",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A variable's average effect, per unit, on the shared scale: a probability, or an ordinal outcome's score."""
+
+    term: str
+    variable: Variable
+    category: int | None  # the level that is set against the reference; 1 for a flag; None for a number
+    level: str | None  # the outcome's level, for a nominal outcome
+    linear: Estimate
+    logistic: Estimate | None
+    difference: Estimate | None  # logistic − linear
+    linear_units: Estimate  # in the outcome's own units; differs from `linear` only for a continuous outcome
+    logistic_ends: tuple[float, float]  # the average prediction at the reference, and at the level
+    alone: bool  # the coefficient named `term` carries the whole effect, so it has one odds ratio
+
+    @property
+    def label(self) -> str:
+        if self.variable.kind == "category" and self.category is not None:
+            return f"{self.variable.label}: {self.variable.level_labels[self.category]}"
+        return self.variable.label
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One model on held-out rows."""
+
+    model: str  # baseline, linear, logistic or tree
+    skill: Interval  # the percentage of the baseline's squared error that it removes
+    brier: float  # ordinal: the mean squared error of the expected score
+    accuracy: float
+    log_loss: float = math.nan
+    auc: float = math.nan
+
+
+@dataclass(frozen=True, slots=True)
+class BetterTerm:
+    """The one added term that most helps the logistic model, where the tree clearly wins."""
+
+    term: str
+    variables: tuple[str, ...]  # two for a product, one for a square
+    formula: str
+    skill: float
+    accuracy: float
+
+
+@dataclass(frozen=True, slots=True)
+class CrossValidation:
+    folds: int
+    repeats: int
+    people: int  # fewer than `Data.n` where a seeded sample was used
+    scores: Mapping[str, Score]
+    gain: Interval | None  # G: logistic skill − linear skill
+    tree_gain: Interval  # T: the tree's skill − the better model's
+    better_term: BetterTerm | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contrast:
+    effects: tuple[Effect, ...]
+    coincide: bool  # one coefficient a group, so both models just give each group's rate
+    cross_validation: CrossValidation | None
+    verdict: Verdict
+    rows_needed: int  # in the rarer class, to rank the models
+    error_ratio: float  # continuous: the median of logistic over linear standard errors; else NaN
+
+
+@dataclass(frozen=True, slots=True)
+class Statistic:
+    """One entry of a model's `checks` in the JSON."""
+
+    side: Side
+    code: str
+    statistic: float
+    p_value: float = math.nan
+    term: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One row of the table of checks, with the statistics behind it."""
+
+    name: str  # `Unequal spread (linear)`
+    finding: str  # what was found, and what the refit with the remedy showed
+    answer: str  # to "does a conclusion change?": `No`, `Yes, for smoking`
+    matters: bool  # a conclusion changes, or the reader must act
+    statistics: tuple[Statistic, ...] = ()
+    headline: str = ""  # a sentence or two for the Summary, where a reader must not miss it
+    method: str = ""  # a clause for Methods: `unequal spread by the Breusch–Pagan test`
+    references: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OtherCut:
+    """The logistic model again, at another cut of a continuous outcome."""
+
+    value: float
+    event_share: float
+    effects: tuple[Estimate, ...]  # average effects on the probability, per unit, named as in `Contrast.effects`
+    coefficients: tuple[Estimate, ...]
