@@ -1,0 +1,46 @@
+"""The spacing of formulas, which is the same in every format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from linlog_report.maths import Brackets, Node, Operator, Words
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A thin space, which keeps a name apart from the number or letter beside it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """A plus or minus that belongs to what follows, and so has no space around it."""
+
+    text: str
+
+
+def row(node: Node, continued: bool = False) -> list[Node | Gap | Sign]:
+    """The nodes side by side. A `continued` row follows another piece of its equation."""
+    items: list[Node | Gap | Sign] = []
+    previous: Node | None = None
+    for part in _flat(node):
+        opening = not continued if previous is None else isinstance(previous, Operator) and previous.text not in ")]|"
+        if isinstance(part, Operator) and part.text in "+−±" and opening:
+            items.append(Sign(part.text))
+        else:
+            items += [Gap(), part] if _apart(previous, part) else [part]
+        previous = part
+    return items
+
+
+def _flat(node: Node) -> Iterator[Node]:
+    if isinstance(node, tuple):
+        for part in node:
+            yield from _flat(part)
+    else:
+        yield node
+
+
+def _apart(left: Node | None, right: Node) -> bool:
+    if left is None or isinstance(left, Operator) or isinstance(right, Operator | Brackets):
+        return False
+    return any(isinstance(getattr(side, "base", side), Words) for side in (left, right))

@@ -1,0 +1,34 @@
+"""The numbers of a document's tables and figures, and the parts of a folded section."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from linlog_report.document import Block, Document, Figure, Heading, Section, Table
+
+B = TypeVar("B", Table, Figure)
+
+
+def blocks_of(document: Document, kind: type[B]) -> Iterator[B]:
+    return (block for section in document.sections for block in section.blocks if isinstance(block, kind))
+
+
+def number_of(document: Document, block: Table | Figure) -> int:
+    """Tables and figures are each counted from 1, in reading order."""
+    peers = blocks_of(document, Table) if isinstance(block, Table) else blocks_of(document, Figure)
+    return [peer.name for peer in peers].index(block.name) + 1
+
+
+def file_stem(document: Document, block: Table | Figure) -> str:
+    """`figure-1-main`."""
+    return f"{type(block).__name__.lower()}-{number_of(document, block)}-{block.name}"
+
+
+def parts(section: Section) -> list[tuple[str | None, list[Block]]]:
+    """The blocks under each heading, after those that come before any."""
+    found: list[tuple[str | None, list[Block]]] = [(None, [])]
+    for block in section.blocks:
+        if isinstance(block, Heading):
+            found.append((block.text, []))
+        else:
+            found[-1][1].append(block)
+    return found

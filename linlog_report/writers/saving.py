@@ -1,0 +1,117 @@
+"""Writes every output or none, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import listing, quoted
+from linlog_report.writers.formats import FORMATS, writer
+from linlog_report.writers.job import Content, Job
+
+_ANOTHER = "Give -o another name."
+
+
+def check_paths(paths: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse outputs that cannot or must not be written. This is cheap, so that it can come before the analysis."""
+    for position, path in enumerate(paths):
+        with _explained(path):
+            _check_target(path, inputs)
+            if path.suffix.lower() not in FORMATS:
+                raise InputError(
+                    f"The extension of {quoted(str(path))} names no output format.",
+                    hint=f"End the name with {listing(FORMATS, last='or')}.",
+                )
+            folder = _followed(path).parent
+            if not folder.is_dir():
+                raise InputError(f"The folder for {quoted(str(path))} does not exist.", "Create it, or choose another.")
+            if not os.access(folder, os.W_OK | os.X_OK):
+                raise InputError(f"You may not write in the folder for {quoted(str(path))}.", "Choose another folder.")
+            if any(_same(path, earlier) for earlier in paths[:position]):
+                raise InputError(f"The output {quoted(str(path))} is named twice.", "Give each -o its own file.")
+
+
+def save(content: Content, paths: Sequence[Path], inputs: Sequence[Path]) -> list[Notice]:
+    """Write each path in the format of its extension. Returns what the formats could not show."""
+    check_paths(paths, inputs)
+    job = Job(content)
+    moves: list[tuple[Path, Path]] = []
+    with ExitStack() as drafts:
+        for path in paths:
+            with _explained(path):
+                target = _followed(path)
+                # Beside the target, so that moving a draft into place is a rename.
+                folder = Path(drafts.enter_context(TemporaryDirectory(prefix=".linlog-", dir=target.parent)))
+                writer(path)(job, folder / target.name)
+                for draft in sorted(file for file in folder.rglob("*") if file.is_file()):
+                    moves.append((draft, _followed(target.parent / draft.relative_to(folder))))
+                    _check_target(moves[-1][1], inputs)
+        _move_all(moves)
+    return list(dict.fromkeys(job.notices))
+
+
+def _check_target(path: Path, inputs: Sequence[Path]) -> None:
+    name = quoted(str(path))
+    if any(_same(path, source) for source in inputs):
+        raise InputError(f"The output {name} is an input file, which is never overwritten.", _ANOTHER)
+    if path.is_dir():
+        raise InputError(f"The output {name} is a folder.", f"Name a file, such as {path / 'report.html'}.")
+    if path.is_symlink() and _followed(path).is_symlink():
+        raise InputError(f"The output {name} is a link that leads back to itself.", _ANOTHER)
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise InputError(f"The output {name} exists and cannot be overwritten.", _ANOTHER)
+
+
+def _followed(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _same(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return _followed(one) == _followed(other)
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Put every draft in place, or else put back what was there."""
+    with ExitStack() as undo:
+        for number, (draft, target) in enumerate(moves):
+            with _explained(target):
+                if not target.parent.is_dir():
+                    target.parent.mkdir()
+                    undo.callback(target.parent.rmdir)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                    backup = draft.with_name(f".previous-{number}")
+                    _keep(target, backup)
+                    undo.callback(_restore, backup, target, draft)
+                else:
+                    undo.callback(target.unlink, missing_ok=True)
+                draft.replace(target)
+        undo.pop_all()
+
+
+def _keep(target: Path, backup: Path) -> None:
+    try:
+        backup.hardlink_to(target)
+    except OSError:  # some file systems have no hard links
+        shutil.copy2(target, backup)
+
+
+def _restore(backup: Path, target: Path, draft: Path) -> None:
+    if not draft.exists():  # otherwise the target was never replaced
+        backup.replace(target)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"The output {quoted(str(path))} cannot be written: {error.strerror or error}.",
+            hint="Close the file if another program has it open, check for free space, or choose another name.",
+        ) from error

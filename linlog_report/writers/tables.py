@@ -1,0 +1,92 @@
+"""A table's cells lined up on their decimal points, and its headings grouped."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import groupby
+
+from linlog_report.document import Cell, Row, Table, Text, plain, spans
+
+_NUMBER = re.compile(r"((?:[<>≤≥] ?)?[−+-]?(?=\.?\d)[\d,]*)((?:\.\d+)?(?:%|\*+|e[−+-]?\d+|\s?×\s?10\S+)?)")
+
+# The widths of Times, in ems. The other serif faces in use are close enough.
+_WIDTHS = {
+    character: width
+    for characters, width in {
+        " \u00a0\u202f.,": 0.25,
+        "ijlt:;/'|\\": 0.28,
+        "frI()[]-!’‘": 0.34,
+        "sJ": 0.39,
+        "acez“”?": 0.45,
+        "−+<>=×±≤≥FPS": 0.57,
+        "mw&": 0.78,
+        "%MW@—": 0.92,
+    }.items()
+    for character in characters
+}
+
+
+def width(text: Text) -> float:
+    """About how many ems a line of this text takes."""
+    total = 0.0
+    for span in spans(text):
+        if isinstance(span, str):
+            total += sum(map(_character_width, span))
+        elif words := plain(span):
+            total += 0.56 * len(words) if getattr(span, "style", "") == "code" else 1.07 * width(words)
+        else:
+            total += 6  # a formula
+    return total
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1
+    return _WIDTHS.get(character, 0.72 if character.isupper() else 0.5 if character.isascii() else 0.56)
+
+
+def split_number(cell: Cell) -> tuple[str, str] | None:
+    """What comes before a number's decimal point and the rest of it; `None` for a cell of anything else."""
+    found = _NUMBER.fullmatch(cell.text) if isinstance(cell.text, str) else None
+    return (found[1], found[2]) if found else None
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """The widest whole part, fraction and aside in a column. Each number takes this much room, so all line up."""
+
+    whole: str
+    fraction: str
+    aside: str
+
+
+def rooms(table: Table) -> list[Room]:
+    return [_room(column_cells(table, column)) for column in range(len(table.columns))]
+
+
+def _room(cells: list[Cell]) -> Room:
+    numbers = [(*parts, plain(cell.aside)) for cell in cells if (parts := split_number(cell))]
+    return Room(*(max((number[part] for number in numbers), key=width, default="") for part in range(3)))
+
+
+def cells_of(table: Table, row: Row) -> tuple[Cell, ...]:
+    return row.cells + (Cell(),) * (len(table.columns) - len(row.cells))
+
+
+def column_cells(table: Table, column: int) -> list[Cell]:
+    return [cells_of(table, row)[column] for row in table.rows if not is_heading(table, row)]
+
+
+def is_prose(table: Table) -> bool:
+    """Whether cells hold sentences, so that rows need a faint rule between them."""
+    return any(width(cell.text) > 22 for row in table.rows for cell in row.cells[1:])
+
+
+def is_heading(table: Table, row: Row) -> bool:
+    return len(row.cells) == 1 < len(table.columns)
+
+
+def groups(table: Table) -> list[tuple[str, int]]:
+    """Each upper heading with the number of columns under it, or nothing where no column has one."""
+    runs = [(name, len(list(run))) for name, run in groupby(column.group for column in table.columns)]
+    return runs if any(name for name, _ in runs) else []

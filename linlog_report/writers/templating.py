@@ -1,0 +1,30 @@
+"""Loads the files in `templates/`."""
+
+from importlib import resources
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from linlog_report.document import plain, spans
+from linlog_report.writers import formulas, outline, tables
+
+_PACKAGE = "linlog_report.templates"
+
+
+def source(name: str) -> str:
+    return resources.files(_PACKAGE).joinpath(name).read_text(encoding="utf-8")
+
+
+def environment(**settings: Any) -> Environment:
+    """Jinja with the layout rules that formats share. `settings` say how this format escapes text."""
+    jinja = Environment(
+        loader=PackageLoader(_PACKAGE, "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **settings,
+    )
+    jinja.filters.update(kind=lambda value: type(value).__name__, plain=plain, spans=spans)
+    jinja.globals.update(formulas=formulas, outline=outline, tables=tables)
+    return jinja

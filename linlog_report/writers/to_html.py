@@ -1,0 +1,35 @@
+"""The report as one page that needs no other file."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from jinja2 import Template
+from markupsafe import Markup
+
+from linlog_report.document import Figure
+from linlog_report.writers.job import Job
+from linlog_report.writers.templating import environment, source
+from linlog_report.writers.text import utf8
+
+
+def write(job: Job, path: Path) -> None:
+    path.write_bytes(utf8(page(job)))
+
+
+def page(job: Job) -> str:
+    return _template().render(
+        document=job.content.document,
+        picture=partial(_inline_svg, job),
+        style=Markup(source("page.css")),
+        script=Markup(source("page.js")),
+    )
+
+
+@cache
+def _template() -> Template:
+    return environment(autoescape=True).get_template("page.html")
+
+
+def _inline_svg(job: Job, figure: Figure) -> Markup:
+    svg = job.picture(figure, "svg").decode()
+    return Markup(svg[svg.index("<svg") :])

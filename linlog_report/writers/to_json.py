@@ -1,0 +1,11 @@
+"""The results as strict JSON."""
+
+import json
+from pathlib import Path
+
+from linlog_report.writers.job import Job
+from linlog_report.writers.text import utf8
+
+
+def write(job: Job, path: Path) -> None:
+    path.write_bytes(utf8(json.dumps(job.content.to_dict(), indent=2, ensure_ascii=False, allow_nan=False) + "\n"))
