@@ -1,0 +1,16 @@
+"""Reading a user's table, in whatever form it was saved, into typed columns."""
+
+from linlog_report.reading.new_rows import NewRows, parse_value, read_new_rows
+from linlog_report.reading.request import Request
+from linlog_report.reading.tables import describe_columns, read_table
+from linlog_report.reading.usable import usable_predictors
+
+__all__ = [
+    "NewRows",
+    "Request",
+    "describe_columns",
+    "parse_value",
+    "read_new_rows",
+    "read_table",
+    "usable_predictors",
+]

@@ -1,0 +1,220 @@
+"""What a column holds: numbers, dates or levels. One set of rules serves every format."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import folded, number_text, plural, quoted
+from linlog_report.reading import dates, levels, numbers
+from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
+from linlog_report.reading.distinct import Distinct, distinct_values
+from linlog_report.reading.gaps import Gaps, gaps_for
+from linlog_report.reading.usable import has_identifier_name
+from linlog_report.spec import Spec
+from linlog_report.table import Array, Column
+
+_MOST_LEVELS_OF_ANY_TEXT = 20
+_SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the columns of one table share."""
+
+    row_numbers: Array
+    gaps: Gaps
+    convention: numbers.Convention
+    exact_levels: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    column: Column
+    notices: list[Notice] = field(default_factory=list)
+    mark: str | None = None  # the decimal mark, if its text shows one
+    plain: bool = True  # an ordinary reader finds the same values
+
+
+class UnusableError(InputError):
+    """A column that cannot enter a model. It is set aside, unless the user named it."""
+
+    def __init__(self, name: str, reason: str, hint: str = "Choose another column.") -> None:
+        super().__init__(f"Column {quoted(name)} cannot be used: {reason}.", hint)
+        self.reason = reason
+
+
+def context_for(cells: Cells, spec: Spec) -> Context:
+    convention = numbers.Convention(spec.decimal, numbers.shown_mark(cells.head), cells.source.separator)
+    return Context(cells.row_numbers, gaps_for(spec.missing), convention, spec.exact_levels)
+
+
+def type_column(name: str, raw: RawColumn, context: Context, named: bool, as_levels: bool) -> Typed:
+    if is_nameless(name) and not named:
+        raise UnusableError(name, "it has no name in the header")
+    typed = ready_numbers(name, raw, context, as_levels) or _from_text(name, raw, context, named, as_levels)
+    if typed.column.levels is None and typed.column.origin is None:
+        typed = _finish_numbers(typed, raw, context, as_levels)
+    if typed.column.missing.all():
+        raise UnusableError(name, "it is empty")
+    return replace(typed, column=replace(typed.column, label=raw.label))
+
+
+def ready_numbers(name: str, raw: RawColumn, context: Context, as_levels: bool = False) -> Typed | None:
+    """The quick way, for a column that is stored as numbers or is typed as a program would print them."""
+    if not raw.is_text:
+        values, plain = raw.cells.to_numpy(), True
+        if np.isinf(values).any():
+            row = context.row_numbers[np.argmax(np.isinf(values))]
+            raise InputError(
+                f"Column {quoted(name)} holds an infinite value (inf) in row {row}.",
+                hint="Correct it or make it missing. It often comes from dividing by zero, or the log of zero.",
+            )
+    else:
+        if raw.categories is not None or (cast := _cast(raw)) is None:
+            return None
+        values, plain = cast
+        if raw.stored is not None:
+            values = np.where(np.isnan(raw.stored), values, raw.stored)
+        # Digits past the fifteenth still tell identifiers apart.
+        if np.isinf(values).any() or (as_levels and (np.abs(values) > 1e15).any()):
+            return None
+        convention = context.convention
+        if (convention.given or convention.shown) != "." and pc.any(pc.match_substring(raw.cells, ".")).as_py():
+            return None
+    return Typed(Column(name, _without_codes(values, context)), plain=plain)
+
+
+def text_numbers(name: str, distinct: Distinct, found: numbers.Numbers, context: Context) -> Typed:
+    """A column that must be numbers."""
+    if not found.fits.all():
+        count = int(distinct.counts[~found.fits].sum())
+        others = f" (nor {'is' if count == 2 else 'are'} {plural(count - 1, 'other cell')})" if count > 1 else ""
+        stray = distinct.texts[distinct.index[np.argmax(distinct.spread(~found.fits, False))]].as_py()
+        what, hint = "a number", "Correct it, or list it with --missing if it means that there is no value."
+        if numbers.is_number(stray) and "e" not in folded(stray):
+            what, hint = f"written with the rest's decimal {numbers.MARK_NAMES[found.mark]}", "Use one mark throughout."
+        elif len(found.values) <= _MOST_LEVELS_OF_ANY_TEXT:
+            hint += " If the values are categories, name the column with --categorical."
+        first = distinct.first(~found.fits, context.row_numbers)
+        raise InputError(f"Column {quoted(name)} holds numbers, but {first} is not {what}{others}.", hint)
+    found, notices = numbers.settle_mark(name, distinct, found, context.convention)
+    notices += numbers.check_signs(name, distinct, found, context.row_numbers)
+    typed_texts = distinct.texts.filter(np.isnan(distinct.stored))
+    bare = pc.all(pc.match_substring_regex(typed_texts, f"^[-+0-9eE{found.mark}]+$"), min_count=0).as_py()
+    mark = found.mark if pc.any(pc.match_substring(typed_texts, found.mark)).as_py() else None
+    values = distinct.spread(_without_codes(found.values, context), np.nan)
+    return Typed(Column(name, values), notices, mark, bare and distinct.usual_gaps)
+
+
+def _cast(raw: RawColumn) -> tuple[Array, bool] | None:
+    """Arrow's exact conversion, and whether the text needed no trimming."""
+    usual_gaps = pa.array(["NA", ""])
+    tidyings = [
+        lambda cells: cells,
+        lambda cells: pc.if_else(pc.is_in(cells, usual_gaps), None, cells),
+        lambda cells: pc.if_else(pc.is_in(cells := pc.utf8_trim_whitespace(cells), usual_gaps), None, cells),
+    ]
+    for step, tidied in enumerate(tidyings):
+        try:
+            tidied(raw.cells.slice(0, HEAD_ROWS)).cast(pa.float64())  # a failure on the whole is slow
+            chunks = [tidied(chunk).cast(pa.float64()).to_numpy(zero_copy_only=False) for chunk in raw.cells.chunks]
+        except pa.ArrowInvalid:
+            continue
+        return np.concatenate(chunks), step < 2
+    return None
+
+
+def _without_codes(values: Array, context: Context) -> Array:
+    return np.where(np.isin(values, context.gaps.numbers), np.nan, values) if context.gaps.numbers else values
+
+
+def _from_text(name: str, raw: RawColumn, context: Context, named: bool, as_levels: bool) -> Typed:
+    distinct = distinct_values(raw, context.gaps)
+    if not len(distinct.texts):
+        raise UnusableError(name, "it is empty")
+    if raw.categories is None:
+        found = numbers.read_numbers(distinct)
+        if as_levels:
+            if found.fits.all() and np.abs(found.values).max() <= 1e15:
+                return text_numbers(name, distinct, found, context)
+        elif _are_numbers(name, distinct, found.fits):
+            return text_numbers(name, distinct, found, context)
+        elif _most(distinct, dates.look_like_dates(distinct)):
+            return _dates(name, distinct, context, named)
+    if not as_levels:
+        _refuse_free_text(name, distinct)
+    column, notices = levels.text_levels(name, distinct, raw, context.exact_levels)
+    as_typed = set(column.levels or ()) == set(distinct.texts.to_pylist())
+    return Typed(column, notices, plain=distinct.usual_gaps and as_typed)
+
+
+def _most(distinct: Distinct, among: Array) -> bool:
+    return bool(2 * distinct.counts[among].sum() > distinct.counts.sum())
+
+
+def _are_numbers(name: str, distinct: Distinct, fits: Array) -> bool:
+    words = int((~fits).sum())
+    if words and _is_free_text(distinct) and (words > _MOST_LEVELS_OF_ANY_TEXT or has_identifier_name(name)):
+        return False  # codes such as ticket numbers, only some of which have letters
+    # Many different numbers beside a few words are measurements, however often the words occur.
+    return _most(distinct, fits) or (words <= 3 and fits.sum() > _MOST_LEVELS_OF_ANY_TEXT / 2)
+
+
+def _is_free_text(distinct: Distinct) -> bool:
+    count = len(pc.unique(pc.utf8_lower(pc.utf8_trim_whitespace(distinct.texts))))
+    return bool(count > _MOST_LEVELS_OF_ANY_TEXT and 2 * count > distinct.counts.sum())
+
+
+def _refuse_free_text(name: str, distinct: Distinct) -> None:
+    if _is_free_text(distinct):
+        raise UnusableError(
+            name,
+            f"it is text with {len(distinct.texts):,} different values, such as {excerpt(distinct.texts[0].as_py())}",
+            hint="If they are numbers, remove the units from the cells, or use --encoding if a sign looks garbled. "
+            "If they are categories, name the column with --categorical.",
+        )
+
+
+def _dates(name: str, distinct: Distinct, context: Context, named: bool) -> Typed:
+    if not named:
+        raise UnusableError(name, "it holds dates, which are used only if you name the column with -x")
+    days, origin = dates.read_dates(name, distinct, context.row_numbers, None)
+    since = origin.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    notice = Notice("reading_assumed", "info", f"{quoted(name)} holds dates, which were counted as days since {since}.")
+    return Typed(Column(name, distinct.spread(days, np.nan), origin=origin), [notice], plain=False)
+
+
+def _finish_numbers(typed: Typed, raw: RawColumn, context: Context, as_levels: bool) -> Typed:
+    name, values = typed.column.name, typed.column.values
+    labelled = False
+    if raw.value_labels:
+        # The usual words are left alone: "N/A" is a real answer once it has a code of its own.
+        unwanted = context.gaps.words - gaps_for(()).words
+        codes = [
+            code for code, label in raw.value_labels.items() if not isinstance(code, str) and folded(label) in unwanted
+        ]
+        values = np.where(np.isin(values, codes), np.nan, values)
+        labelled = all(value in raw.value_labels for value in np.unique(values[~np.isnan(values)]).tolist())
+    if as_levels or labelled:
+        return replace(typed, column=levels.number_levels(name, values, raw.value_labels))
+    return replace(typed, column=Column(name, values), notices=[*typed.notices, *_sentinels(name, values)])
+
+
+def _sentinels(name: str, values: Array) -> list[Notice]:
+    """Codes such as -99 stay numbers, as only the user knows whether they mean missing."""
+    notices = []
+    for extreme in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}.intersection(_SENTINELS):
+        # Without the code itself, which would stretch the quartiles if it were common.
+        others = values[(values != extreme) & ~np.isnan(values)]
+        low, high = np.percentile(others, [25, 75]) if len(others) else (extreme, extreme)
+        if not low - 3 * (high - low) <= extreme <= high + 3 * (high - low):
+            code = number_text(extreme)
+            message = (
+                f"{quoted(name)} holds {code} in {plural(int((values == extreme).sum()), 'row')}, far from its other "
+                f"values. It was used as a number; if it is a code for no answer, add --missing={code}."
+            )
+            notices.append(Notice("suspicious_code", "warning", message))
+    return notices

@@ -1,0 +1,51 @@
+"""From bytes to text."""
+
+import codecs
+import sys
+
+import chardet
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import quoted
+from linlog_report.reading.files import File
+
+
+def choose_encoding(file: File, given: str | None) -> tuple[str, tuple[Notice, ...]]:
+    """Python's name for the file's encoding, with a notice if that is a guess."""
+    if given is not None:
+        try:
+            "".encode(given)
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                f"--encoding cannot be {quoted(given)}.", hint="Give a name such as utf-8, cp1252 or mac-roman."
+            ) from error
+        return codecs.lookup(given).name, ()
+    found = chardet.detect(
+        file.data, max_bytes=sys.maxsize, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
+    )["encoding"]
+    if found is None:
+        raise not_text(file)
+    encoding = codecs.lookup(found).name
+    if encoding.startswith(("utf", "iso2022")):
+        return encoding, ()
+    if file.data.isascii():  # nothing was guessed, and Arrow reads UTF-8 without converting it
+        return "utf-8", ()
+    message = (
+        f"{quoted(file.name)} is not in UTF-8, so its encoding was judged to be {encoding}. "
+        "If letters look wrong, name the right one with --encoding."
+    )
+    return encoding, (Notice("reading_assumed", "info", message),)
+
+
+def not_text(file: File) -> InputError:
+    return InputError(
+        f"{quoted(file.name)} is not a text table, and its name does not end as a format that can be read.",
+        hint="Save it as CSV, or give it its true ending: .xlsx, .xls, .ods, .sav, .dta, .sas7bdat, .parquet, .gz or .zip.",
+    )
+
+
+def wrong_encoding(file: File, encoding: str) -> InputError:
+    return InputError(
+        f"Some of {quoted(file.name)} is not text in the {encoding} encoding.",
+        hint="Name its encoding with --encoding (cp1252 is usual on Windows), or save it again as CSV UTF-8.",
+    )

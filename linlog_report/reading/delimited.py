@@ -1,0 +1,267 @@
+"""CSV, TSV and aligned text. The layout is decided on the head; Arrow then parses the whole as text."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import clevercsv
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import listing, plural, quoted
+from linlog_report.reading import layout
+from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, text_array
+from linlog_report.reading.decoding import choose_encoding, not_text, wrong_encoding
+from linlog_report.reading.files import File, empty_file
+from linlog_report.reading.layout import Row
+from linlog_report.reading.numbers import is_number
+from linlog_report.reading.request import Search
+from linlog_report.spec import Spec
+from linlog_report.table import Array, Source
+
+_HEAD_BYTES = 2**21
+_SNIFFED_CHARACTERS = 2**14
+_BLOCK_BYTES = 2**22
+_MOST_MISFITS = 1000
+
+
+class _Shape(NamedTuple):
+    separator: str
+    encoding: str
+    header_row: int  # counted from 1
+    width: int  # fields in a row of data
+    named_width: int  # those up to the last that belongs to a column
+
+
+def read_delimited(file: File, search: Search, spec: Spec) -> Cells:
+    encoding, notices = choose_encoding(file, spec.encoding)
+    try:
+        cells = _read(file, encoding, search, spec)
+    except UnicodeError as error:
+        raise wrong_encoding(file, encoding) from error
+    except (csv.Error, pa.ArrowInvalid) as error:
+        if "UTF8" in str(error):
+            raise wrong_encoding(file, encoding) from error
+        raise _open_quote(file.name, "A cell") from error
+    return replace(cells, notices=(*notices, *cells.notices))
+
+
+def _read(file: File, encoding: str, search: Search, spec: Spec) -> Cells:
+    lines = _head_lines(file, encoding)
+    separator = spec.sep or _sniff(lines)
+    # Arrow can neither merge runs of spaces nor see a quote that follows a space.
+    spaced = separator == " " or any(re.search(f'{re.escape(separator)} +"[^"]+"', line) for line in lines)
+    rows = list(islice(_split(lines, separator, spaced), HEAD_ROWS))
+    header = layout.best_header(rows, search)
+    if header is None:
+        raise empty_file(file.name)
+    layout.refuse_headless(file.name, rows, header, search)
+    body = [row for row in rows[header.row + 1 :] if "".join(row).strip()]
+    names, width = _names_and_width(rows[header.row], body)
+    body = [row for row in body if len(row) == width]
+    places = layout.named_places(names, body)
+    picked = _pick(list(places.values()), search)
+
+    shape = _Shape(separator, encoding, header.row + 1, width, max(places) + 1)
+    if spaced:
+        file.data, shape = _without_spaces(file.data, shape), shape._replace(encoding="utf-8")
+    # The first column shows a Total row, and the last an unclosed quote.
+    parsed = sorted({*(range(len(places)) if search.echo else picked), 0, len(places) - 1})
+    fields = list(places)
+    table, row_numbers, misfits, notices = _parse(file, shape, [fields[position] for position in parsed])
+
+    plain = not (spaced or misfits or notices) and len(rows[header.row]) == width
+    source = Source(file.name, file.sha256, "text", encoding, separator, header_row=shape.header_row, plain=plain)
+    columns = dict(zip(parsed, map(RawColumn, table.columns), strict=True))
+    head = [text_array([row[place] for row in body]) for place in places]
+    cells = Cells(source, tuple(places.values()), columns, row_numbers, head, notices)
+    if not table.num_rows:
+        _refuse_misfits(file.name, misfits, shape, range(0))
+    cells, skipped = layout.trim(cells, picked, search)
+    _refuse_misfits(file.name, misfits, shape, range(cells.row_numbers[0], cells.row_numbers[-1]))
+    return layout.with_skipped(cells, rows[: header.row], {**skipped, **misfits})
+
+
+def _head_lines(file: File, encoding: str) -> list[str]:
+    text = codecs.getincrementaldecoder(encoding)().decode(file.data[:_HEAD_BYTES]).removeprefix("\ufeff")
+    if "\0" in text:
+        raise not_text(file)
+    if re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype|!--|html|head|body|meta|table)\b", text, re.IGNORECASE):
+        raise InputError(
+            f"{quoted(file.name)} is an HTML web page, not a table of data.",
+            hint="The download may have needed a sign-in. Open the link in a browser and save the file itself.",
+        )
+    lines = list(islice(io.StringIO(text, newline=""), 10 * HEAD_ROWS))
+    return lines[:-1] if len(file.data) > _HEAD_BYTES and len(lines) > 1 else lines
+
+
+def _sniff(lines: Sequence[str]) -> str:
+    sizes = np.cumsum([len(line) for line in lines[:HEAD_ROWS]])
+    sample = "".join(lines[: max(10, int(np.searchsorted(sizes, _SNIFFED_CHARACTERS)))])
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| "))
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+
+
+def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=spaced)
+
+
+def _without_spaces(data: bytes, shape: _Shape) -> bytes:
+    """The same rows with one separator between fields, in UTF-8."""
+    lines = io.TextIOWrapper(io.BytesIO(data), shape.encoding, newline="")
+    with io.TextIOWrapper(target := io.BytesIO(), "utf-8", newline="") as text:
+        csv.writer(text, delimiter=shape.separator).writerows(_split(lines, shape.separator, spaced=True))
+        text.flush()
+        return target.getvalue()
+
+
+def _names_and_width(names: Row, body: Sequence[Row]) -> tuple[Row, int]:
+    """The header, lined up with the data, and the number of fields in a row of data."""
+    width = Counter(map(len, body)).most_common(1)[0][0] if body else len(names)
+    usual = [row for row in body if len(row) == width]
+    if width <= len(names) and not "".join(names[width:]).strip():
+        return names[:width], width
+    if width > len(names) and not any("".join(row[len(names) :]).strip() for row in usual):
+        return names, width
+    # R writes no name over its row names, which are distinct.
+    firsts = [row[0].strip() for row in usual]
+    if width == len(names) + 1 and len(set(firsts)) == len(firsts) and len(usual) >= 0.9 * len(body):
+        return ["", *names], width
+    return names, len(names)
+
+
+def _pick(header: Sequence[str], search: Search) -> list[int]:
+    try:
+        return search.pick(header)
+    except InputError as error:
+        if len(header) == 1 and re.search(r"[,;:\t| ]", header[0]):
+            raise InputError(
+                str(error), hint="If those are several columns, give what splits them with --sep."
+            ) from error
+        raise
+
+
+def _parse(file: File, shape: _Shape, fields: Sequence[int]) -> tuple[Any, Array, dict[int, Row], tuple[Notice, ...]]:
+    """These fields as text, their row numbers, and the rows that have the wrong width."""
+    table, odd = _arrow_table(file, shape, fields, threads=True)
+    if table is None:  # only a parse on one thread numbers the odd rows
+        table, odd = _arrow_table(file, shape, fields, threads=False)
+    file.data = b""
+    first = shape.header_row + 1
+    row_numbers = np.delete(np.arange(first, first + table.num_rows + len(odd)), [number - first for number in odd])
+    last_cell = (table.columns[-1][-1].as_py() or "") if table.num_rows else ""
+    if _swallows_rows(last_cell, shape):
+        raise _open_quote(file.name, f"A cell in row {row_numbers[-1]}")
+
+    fitting = {number: row for number, row in odd.items() if _fits(row, shape)}
+    misfits = {number: row for number, row in odd.items() if number not in fitting and "".join(row).strip()}
+    if not fitting:
+        return table, row_numbers, misfits, ()
+    extra = pa.table(
+        [text_array([row[field] or None for row in fitting.values()]) for field in fields], table.schema.names
+    )
+    row_numbers = np.concatenate([row_numbers, list(fitting)])
+    order = np.argsort(row_numbers)
+    message = (
+        f"{plural(len(fitting), 'row')} of {quoted(file.name)} differed from the rest in the empty cells at the end "
+        f"of the line, which were ignored: {listing(map(str, fitting))}."
+    )
+    notice = Notice("reading_assumed", "info", message)
+    return pa.concat_tables([table, extra]).take(order), row_numbers[order], misfits, (notice,)
+
+
+def _arrow_table(file: File, shape: _Shape, fields: Sequence[int], threads: bool) -> tuple[Any, dict[int, Row]]:
+    odd: dict[int, Row] = {}
+    misfits: dict[int, Row] = {}
+
+    def set_aside(row: Any) -> str:
+        odd[row.number] = cells = next(csv.reader([row.text[: csv.field_size_limit()]], delimiter=shape.separator), [])
+        if "".join(cells).strip() and not _fits(cells, shape):
+            misfits[row.number] = cells
+        return "error" if len(misfits) > _MOST_MISFITS else "skip"
+
+    data = file.data
+    if len(data) < _HEAD_BYTES:  # Arrow cannot skip a header that ends the file with no line break
+        data, shape = (data.decode(shape.encoding).rstrip("\r\n\x1a") + "\n").encode(), shape._replace(encoding="utf-8")
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                use_threads=threads,
+                block_size=_BLOCK_BYTES,
+                column_names=[str(field) for field in range(shape.width)],
+                skip_rows_after_names=shape.header_row,
+                encoding=shape.encoding.removesuffix("-sig"),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=shape.separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if threads else set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types={str(field): pa.string() for field in fields},
+                include_columns=[str(field) for field in fields],
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowInvalid:
+        if threads:
+            return None, {}
+        if len(misfits) > _MOST_MISFITS:
+            raise _wrong_width(file.name, *next(iter(misfits.items())), shape) from None
+        raise
+    return table, odd
+
+
+def _fits(row: Row, shape: _Shape) -> bool:
+    """Whether the row has every column, and after them only trailing separators."""
+    return len(row) >= shape.named_width and not "".join(row[shape.named_width :]).strip()
+
+
+def _swallows_rows(cell: str, shape: _Shape) -> bool:
+    return any(line.count(shape.separator) >= max(1, shape.width - 1) for line in cell.splitlines()[1:])
+
+
+def _refuse_misfits(name: str, misfits: Mapping[int, Row], shape: _Shape, data: range) -> None:
+    """A row of the wrong width can only be a note: outside the data, and in words."""
+    for number, row in misfits.items():
+        if any(_swallows_rows(cell, shape) for cell in row):
+            raise _open_quote(name, f"A cell in row {number}")
+        first = next(cell for cell in row if cell.strip())
+        numbers = sum(map(is_number, row)) if shape.separator != " " else 0
+        is_note = layout.is_summary(first) or first.startswith("#") or (not is_number(first) and numbers < 2)
+        if not data.start or number in data or not is_note:
+            raise _wrong_width(name, number, row, shape)
+
+
+def _wrong_width(name: str, number: int, row: Row, shape: _Shape) -> InputError:
+    separator = {",": "a comma", ";": "a semicolon", "\t": "a tab", " ": "a space"}.get(
+        shape.separator, shape.separator
+    )
+    hint = f"Put double quotes round any value that holds {separator}, or name the true separator with --sep."
+    if len(row) < shape.width:
+        hint = "Give it a cell for every column, writing NA where a value is missing, or delete the row."
+    return InputError(
+        f"Row {number} of {quoted(name)} has {plural(len(row), 'cell')} where the table has {shape.width}: "
+        f"{layout.row_excerpt(row)}.",
+        hint,
+    )
+
+
+def _open_quote(name: str, cell: str) -> InputError:
+    return InputError(
+        f'{cell} of {quoted(name)} runs on over the rows below it, as it opens a double quote (") and never closes it.',
+        hint="Remove that quote, or add the closing one.",
+    )

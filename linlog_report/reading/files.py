@@ -1,0 +1,147 @@
+"""From a path or standard input to bytes: unpacked, hashed and within the size limit."""
+
+import hashlib
+import lzma
+import os
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from linlog_report.errors import InputError
+from linlog_report.names import listing, quoted
+
+MOST_BYTES = 8 * 10**9
+_BLOCK = 2**20
+_KEPT_BEFORE_SIZE_IS_KNOWN = 2**27
+_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+
+
+@dataclass(slots=True)
+class File:
+    name: str
+    suffix: str  # in lower case, and that of the file inside an archive
+    sha256: str
+    data: bytes
+
+
+def load(source: str | os.PathLike[str]) -> File:
+    name = "standard input" if source == "-" else Path(source).name or str(source)
+    try:
+        with _on_disk(source, name) as path:
+            refuse_oversize(name, path.stat().st_size)
+            inner_name, data = _unpack(path, name)
+            with path.open("rb") as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    except FileNotFoundError as error:
+        hint = "Check its spelling and its folder."
+        if "://" in str(source):
+            hint = "Web addresses are not fetched: download the file first."
+        raise InputError(f"There is no file {quoted(str(source))}.", hint) from error
+    except IsADirectoryError as error:
+        raise InputError(f"{quoted(name)} is a folder.", hint="Name the data file inside it.") from error
+    except OSError as error:
+        raise InputError(
+            f"{quoted(name)} cannot be opened: {error.strerror or error}.",
+            hint="Check that you may read it, and close any program that has it open.",
+        ) from error
+    if not data:
+        raise empty_file(name)
+    return File(name, Path(inner_name).suffix.lower(), digest, data)
+
+
+def empty_file(name: str) -> InputError:
+    return InputError(f"{quoted(name)} is empty.", hint="Save or download it again, and check that it holds the table.")
+
+
+def refuse_oversize(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{quoted(name)} holds more than the limit of {MOST_BYTES / 10**9:g} GB once unpacked.",
+            hint="Save a copy with only the columns you need, or with a random sample of the rows.",
+        )
+
+
+@contextmanager
+def _on_disk(source: str | os.PathLike[str], name: str) -> Iterator[Path]:
+    """A regular file. A pipe is copied to one, as its size must be known before it is held in memory."""
+    path = Path(source).expanduser()
+    if source != "-" and path.is_file():
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "input")
+        with copy.open("wb") as target:
+            if source == "-":
+                _copy(sys.stdin.buffer, target, name)
+            else:
+                with path.open("rb") as pipe:
+                    _copy(pipe, target, name)
+        yield copy
+
+
+def _copy(stream: Any, target: Any, name: str) -> None:
+    while block := stream.read(_BLOCK):
+        target.write(block)
+        refuse_oversize(name, target.tell())
+
+
+def _unpack(path: Path, name: str) -> tuple[str, bytes]:
+    suffix = Path(name).suffix.lower()
+    if suffix not in (".zip", ".xz", *_CODECS):
+        return name, path.read_bytes()
+    try:
+        if suffix == ".zip":
+            return _unzip(path, name)
+        if suffix == ".xz":
+            return Path(name).stem, _inflate(lambda: lzma.open(path), name)
+        return Path(name).stem, _inflate(lambda: pa.input_stream(path, compression=_CODECS[suffix]), name)
+    except PermissionError:
+        raise
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise InputError(
+            f"{quoted(name)} cannot be unpacked: it is damaged, locked with a password, or not a {suffix} archive.",
+            hint="Download it again, or unpack it yourself and name the file inside.",
+        ) from error
+
+
+def _inflate(opened: Callable[[], Any], name: str) -> bytes:
+    """A stream does not state its size, so a large one is first measured without being kept."""
+    blocks, size = [], 0
+    with opened() as stream:
+        while block := stream.read(_BLOCK):
+            size += len(block)
+            refuse_oversize(name, size)
+            if size <= _KEPT_BEFORE_SIZE_IS_KNOWN:
+                blocks.append(block)
+    if size <= _KEPT_BEFORE_SIZE_IS_KNOWN:
+        return b"".join(blocks)
+    with opened() as stream:
+        return bytes(stream.read(size))
+
+
+def _unzip(path: Path, name: str) -> tuple[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        members = [
+            member
+            for member in archive.infolist()
+            if not member.is_dir()
+            and not any(part.startswith(("__MACOSX", ".")) for part in Path(member.filename).parts)
+        ]
+        if not members:
+            raise empty_file(name)
+        if len(members) > 1:
+            raise InputError(
+                f"{quoted(name)} holds several files: {listing(quoted(member.filename) for member in members)}.",
+                hint="Unpack it and name the one that holds the table.",
+            )
+        refuse_oversize(name, members[0].file_size)
+        with archive.open(members[0]) as stream:
+            return members[0].filename, stream.read(members[0].file_size)

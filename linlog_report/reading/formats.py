@@ -1,0 +1,54 @@
+"""Choosing a format's reader, and refusing options that it has no use for."""
+
+import os
+from typing import Any
+
+from linlog_report.errors import InputError
+from linlog_report.names import quoted
+from linlog_report.reading import files
+from linlog_report.reading.cells import Cells
+from linlog_report.reading.request import Search
+from linlog_report.spec import Spec, flag
+
+_FORMATS = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".sav", ".zsav", ".por"), "spss"),
+    ".dta": "stata",
+    **dict.fromkeys((".sas7bdat", ".xpt"), "sas"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+}
+_OPTIONS = {
+    "sheet": ({"workbook"}, "workbooks such as .xlsx"),
+    "sep": ({"text"}, "text files such as .csv"),
+    "encoding": ({"text", "json", "spss", "stata", "sas"}, "text, SPSS, Stata and SAS files"),
+}
+
+
+def read_cells(source: Any, search: Search, spec: Spec) -> Cells:
+    """Each reader is imported on use, as its library takes longer to load than a small file takes to read."""
+    if not isinstance(source, str | os.PathLike):
+        from linlog_report.reading.frames import read_frame
+
+        _refuse_idle_options("frame", "a DataFrame", spec)
+        return read_frame(source, search)
+    file = files.load(source)
+    form = _FORMATS.get(file.suffix, "text")
+    _refuse_idle_options(form, quoted(file.name), spec)
+    if form == "text":
+        from linlog_report.reading.delimited import read_delimited
+
+        return read_delimited(file, search, spec)
+    if form == "workbook":
+        from linlog_report.reading.workbooks import read_workbook
+
+        return read_workbook(file, search, spec)
+    from linlog_report.reading.datasets import read_dataset
+
+    return read_dataset(file, form, search, spec)
+
+
+def _refuse_idle_options(form: str, name: str, spec: Spec) -> None:
+    for option, (forms, users) in _OPTIONS.items():
+        if getattr(spec, option) is not None and form not in forms:
+            raise InputError(f"{flag(option)} applies only to {users}, not to {name}.", hint="Leave it out.")

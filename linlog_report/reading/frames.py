@@ -1,0 +1,58 @@
+"""DataFrames, whether the caller's or a format library's. They have a header and nothing around the table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from linlog_report.errors import InputError
+from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, column_name, from_objects, text_head
+from linlog_report.reading.layout import no_rows
+from linlog_report.reading.request import Search
+from linlog_report.table import Source
+
+
+def read_frame(frame: Any, search: Search) -> Cells:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(
+            f"The data cannot be a {type(frame).__name__}.", hint="Give a pandas DataFrame, or the path of a file."
+        )
+    return frame_cells(frame, Source("DataFrame", "", "frame"), search)
+
+
+def frame_cells(frame: Any, source: Source, search: Search) -> Cells:
+    if frame.empty:
+        raise no_rows(source.name)
+    series = [frame.iloc[:, place] for place in range(frame.shape[1])]
+    names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    header = [column_name(name, place) for place, name in enumerate(names)]
+    # An index is no predictor by default, but it can be asked for by name.
+    for name in frame.index.names:
+        if isinstance(name, str) and name.strip().casefold() in search.terms and name.strip() not in header:
+            header.append(column_name(name, len(header)))
+            series.append(frame.index.get_level_values(name).to_series())
+    picked = search.pick(header)
+    columns = {place: _raw(series[place]) for place in (range(len(header)) if search.echo else picked)}
+    head = [text_head(column) for column in (_raw(each.iloc[:HEAD_ROWS]) for each in series) if column.is_text]
+    return Cells(source, tuple(header), columns, np.arange(1, len(frame) + 1), head)
+
+
+def _raw(series: Any) -> RawColumn:
+    kind = series.dtype.kind
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        categories = from_objects(series.cat.categories.tolist())
+        codes = series.cat.codes.to_numpy()
+        cells = categories.cells.take(pa.array(codes, mask=codes < 0))
+        order = tuple(text or "" for text in categories.cells.to_pylist())
+        stored = np.append(np.asarray(categories.stored), np.nan)[codes]
+        return RawColumn(cells, stored, order, bool(series.cat.ordered))
+    if kind == "m":
+        series, kind = series.dt.total_seconds() / 86_400, "f"  # in days, as dates are
+    if kind in "iuf":
+        numbers = series.to_numpy(float, na_value=np.nan, copy=True)
+        if kind == "f" or not (np.abs(numbers) > 2**53).any():  # past that, identifiers would run together
+            return RawColumn(pa.chunked_array([numbers]))
+    if kind in "iuMb" or pd.api.types.infer_dtype(series) == "string":
+        return RawColumn(pa.table({"text": series.astype("string").array}).column(0).cast(pa.string()))
+    return from_objects(series.astype(object).where(series.notna(), None).tolist())

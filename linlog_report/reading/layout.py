@@ -1,0 +1,159 @@
+"""Where the table lies among titles, units, totals and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import folded, listing, plural, quoted
+from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, column_name, excerpt
+from linlog_report.reading.dates import is_date
+from linlog_report.reading.gaps import MISSING_WORDS
+from linlog_report.reading.numbers import is_number
+from linlog_report.reading.request import Search
+from linlog_report.table import Array
+
+Row = Sequence[str]
+
+_SUMMARY = re.compile(
+    r"(grand |overall )?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|totale?|totaal|moyenne) ?:?"
+)
+
+
+class Header(NamedTuple):
+    """A candidate for the header row. The greatest is the best."""
+
+    names_held: int
+    words: int
+    reach: int
+    earliness: int
+
+    @property
+    def row(self) -> int:
+        return -self.earliness
+
+
+def best_header(rows: Sequence[Row], search: Search) -> Header | None:
+    """The row that holds the most requested names, then the fullest, then the earliest; none if all are blank."""
+    candidates = []
+    for index, row in enumerate(rows[:HEAD_ROWS]):
+        filled = {place: folded(column_name(cell, place)) for place, cell in enumerate(row) if cell.strip()}
+        if filled:
+            # Only words count towards fullness, or a row of data would beat a header with one blank name.
+            words = sum(cell not in MISSING_WORDS and not is_number(cell) for cell in filled.values())
+            held = len(search.terms.intersection(filled.values()))
+            reach = max(filled) + 1 if words < len(filled) or words == 1 else len(row) + 1
+            candidates.append(Header(held, words, reach, -index))
+    return max(candidates, default=None)
+
+
+def refuse_headless(name: str, rows: Sequence[Row], header: Header, search: Search) -> None:
+    """A row of data is not offered as the list of names to choose from."""
+    row = [cell for cell in rows[header.row] if cell.strip()]
+    numbers = [cell for cell in row if is_number(cell)]
+    if not header.names_held and not all(re.fullmatch(r"(19|20)\d\d", cell.strip()) for cell in numbers):
+        wanted = " that holds the names you asked for" if search.terms else ""
+        raise InputError(
+            f"{quoted(name)} has no header row{wanted}: its fullest row, {header.row + 1}, is {row_excerpt(row)}.",
+            hint="Add a first row that names each column.",
+        )
+
+
+def named_places(names: Row, body: Sequence[Row]) -> dict[int, str]:
+    """The name of each column by its place in the row, leaving out margins with no name and nothing in them."""
+    return {
+        place: column_name(cell, place)
+        for place, cell in enumerate(names)
+        if cell.strip() or any(place < len(row) and row[place].strip() for row in body)
+    }
+
+
+def row_excerpt(row: Iterable[str]) -> str:
+    return excerpt(", ".join(cell.strip() for cell in row if cell.strip()))
+
+
+def is_summary(cell: str) -> bool:
+    return _SUMMARY.fullmatch(folded(cell)) is not None
+
+
+def no_rows(name: str) -> InputError:
+    return InputError(f"{quoted(name)} has no rows of data.", hint="Check that the whole table was saved.")
+
+
+def trim(cells: Cells, picked: Sequence[int], search: Search) -> tuple[Cells, dict[int, Row]]:
+    """Without blank rows anywhere, and rows at either end that are not data. Also gives the latter, by number."""
+    rows = _filled_rows(list(cells.columns.values()), len(cells.row_numbers))
+    ends = rows if len(rows) <= 2 * HEAD_ROWS else np.concatenate([rows[:HEAD_ROWS], rows[-HEAD_ROWS:]])
+    texts = {place: _texts(column, ends) for place, column in sorted(cells.columns.items())}
+    data = np.flatnonzero(_are_data(texts, picked, search, len(ends)))
+    first, last = (data[0], data[-1]) if len(data) else (0, len(ends) - 1)
+    # Only an end's own window is trimmed: what lies beyond it has not been looked at.
+    if len(ends) < len(rows):
+        first, last = (first if first < HEAD_ROWS else 0), (last if last >= HEAD_ROWS else len(ends) - 1)
+    kept = rows[first : len(rows) - (len(ends) - 1 - last)]
+    if not len(kept):
+        raise no_rows(cells.source.name)
+    skipped: dict[int, Row] = {
+        int(cells.row_numbers[ends[index]]): [column[index] for column in texts.values()]
+        for index in (*range(first), *range(last + 1, len(ends)))
+    }
+    wanted = cells.columns if search.echo else picked
+    trimmed = replace(
+        cells,
+        source=replace(cells.source, plain=cells.source.plain and len(kept) == len(cells.row_numbers)),
+        columns={place: cells.columns[place].take(kept) for place in wanted},
+        row_numbers=cells.row_numbers[kept],
+    )
+    return trimmed, skipped
+
+
+def with_skipped(cells: Cells, above: Sequence[Row], others: Mapping[int, Row]) -> Cells:
+    """Add the notice that quotes the rows left out."""
+    rows = {number: row for number, row in (*enumerate(above, 1), *others.items()) if "".join(row).strip()}
+    if not rows:
+        return cells
+    quotes = listing((f"row {number} ({row_excerpt(rows[number])})" for number in sorted(rows)), most=6)
+    verb = "is not data and was" if len(rows) == 1 else "are not data and were"
+    message = f"{plural(len(rows), 'row')} of {quoted(cells.source.name)} {verb} skipped: {quotes}."
+    return replace(cells, notices=(*cells.notices, Notice("rows_skipped", "info", message)))
+
+
+def _texts(column: RawColumn, rows: Array) -> list[str]:
+    """A few cells from near the ends. Taking them from the whole column would first join its chunks."""
+    parts = [part for part in np.split(rows, [HEAD_ROWS]) if len(part)]
+    return [(cell or "").strip() for part in parts for cell in column.take(part).cells.to_pylist()]
+
+
+def _filled_rows(columns: Sequence[RawColumn], count: int) -> Array:
+    blank = np.ones(count, bool)
+    for column in columns:
+        if blank.any():
+            blank &= pc.utf8_is_space(column.cells).fill_null(True).to_numpy()
+    return np.flatnonzero(~blank)
+
+
+def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Search, count: int) -> list[bool]:
+    words = {place: [folded(cell) for cell in column] for place, column in texts.items()}
+    seen = {place: Counter(column) for place, column in words.items()}
+    # A few rows to predict for need not repeat any level.
+    words_suffice = search.echo and not any(is_number(cell) for place in picked for cell in words[place])
+
+    def is_value(place: int, cell: str) -> bool:
+        return words_suffice or seen[place][cell] > 1 or is_number(cell) or is_date(cell)
+
+    def is_data(index: int) -> bool:
+        place, first = next(((place, column[index]) for place, column in words.items() if column[index]), (0, ""))
+        if is_summary(first) and seen[place][first] == 1:
+            return False
+        asked = {place: words[place][index] for place in picked}
+        if values := {place: cell for place, cell in asked.items() if cell not in MISSING_WORDS}:
+            return any(is_value(*value) for value in values.items())
+        # Nothing was answered: a person with gaps, unless the first cell reads as a note.
+        return any(asked.values()) or not first or is_value(place, first) or bool(re.fullmatch(r"\S*\d", first))
+
+    return [is_data(index) for index in range(count)]

@@ -1,0 +1,80 @@
+"""Categories: from text, from numbers, and from a file's value labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linlog_report.errors import Notice
+from linlog_report.names import folded, listing, number_text, quoted, tidy
+from linlog_report.reading.cells import RawColumn
+from linlog_report.reading.distinct import Distinct
+from linlog_report.table import Array, Column
+
+
+def text_levels(name: str, distinct: Distinct, raw: RawColumn, exact: bool) -> tuple[Column, list[Notice]]:
+    """Levels in the column's own order, or sorted ignoring case, with spellings of one level merged."""
+    texts = distinct.texts.to_pylist()
+    counts: Counter[str] = Counter()
+    for text, count in zip(texts, distinct.counts.tolist(), strict=True):
+        counts[text] += count
+    groups = [[text] for text in counts] if exact else _spellings(counts)
+    level_of = {text: group[0] if exact else _single_spaced(group[0]) for group in groups for text in group}
+    own_order = raw.categories or [label for label in raw.value_labels if isinstance(label, str)]
+    places = {text: place for place, text in enumerate(own_order)}
+    in_order = sorted(level_of, key=lambda text: (places.get(text, len(places)), folded(text), text))
+    code_of = {level: code for code, level in enumerate(dict.fromkeys(level_of[text] for text in in_order))}
+    codes = distinct.spread(np.array([code_of[level_of[text]] for text in texts], np.int32), -1)
+    levels = tuple(code_of)
+    if all(level in raw.value_labels for level in levels):
+        levels = _labels(levels, raw.value_labels)
+    column = Column(name, codes, levels, raw.ordered)
+    if len(texts) == len(levels) and not np.isnan(distinct.stored).any():  # a Categorical of numbers
+        stored = dict(zip(texts, distinct.stored.tolist(), strict=True))
+        column = replace(column, level_numbers=tuple(stored[text] for text in in_order))
+
+    merges = [f"{listing(map(quoted, group[1:]), 4)} as {quoted(level_of[group[0]])}" for group in groups if group[1:]]
+    if not merges:
+        return column, []
+    message = (
+        f"In {quoted(name)}, spellings that differ only in case, spacing or how accents are stored were merged: "
+        f"{'; '.join(merges[:6])}{'; and more' if merges[6:] else ''}. Use --exact-levels to keep them apart."
+    )
+    return column, [Notice("levels_merged", "info", message)]
+
+
+def number_levels(name: str, values: Array, labels: Mapping[Any, str]) -> Column:
+    """One level for each number, in rising order, under its label if all have one."""
+    present = ~np.isnan(values)
+    numbers = np.unique(values[present])
+    codes = np.where(present, np.searchsorted(numbers, values), -1).astype(np.int32)
+    each = tuple(numbers.tolist())
+    levels = _labels(each, labels) if all(number in labels for number in each) else tuple(map(number_text, each))
+    if len(set(levels)) < len(levels):  # numbers that agree to fifteen digits
+        levels = tuple(map(repr, each))
+    return Column(name, codes, levels, level_numbers=each)
+
+
+def _labels(codes: tuple[Any, ...], labels: Mapping[Any, str]) -> tuple[str, ...]:
+    """Codes that share a label stay apart."""
+    shown = {code: code if isinstance(code, str) else number_text(code) for code in codes}
+    texts = [tidy(labels[code]) or shown[code] for code in codes]
+    uses = Counter(texts)
+    return tuple(
+        text if uses[text] == 1 else f"{text} ({shown[code]})" for code, text in zip(codes, texts, strict=True)
+    )
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def _spellings(counts: Counter[str]) -> list[list[str]]:
+    """The spellings of each level, commonest first. Case counts if it is all that tells levels apart: AA, Aa, aa."""
+    ignore_case = len({folded(text) for text in counts}) > 1
+    groups = defaultdict(list)
+    for text in sorted(counts, key=lambda text: (-counts[text], text != tidy(text), text)):
+        groups[_single_spaced(folded(text) if ignore_case else text)].append(text)
+    return list(groups.values())

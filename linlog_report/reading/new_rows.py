@@ -1,0 +1,119 @@
+"""Rows to predict for, coded as the fitted table's columns were."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import find, folded, listing, number_text, quoted
+from linlog_report.reading import dates, numbers
+from linlog_report.reading.cells import RawColumn, from_objects, text_array
+from linlog_report.reading.columns import Context, context_for, ready_numbers, text_numbers
+from linlog_report.reading.distinct import Distinct, distinct_values
+from linlog_report.reading.formats import read_cells
+from linlog_report.reading.gaps import gaps_for
+from linlog_report.reading.request import Search, positions
+from linlog_report.reading.tables import managed_memory
+from linlog_report.spec import Spec
+from linlog_report.table import Array, Column
+
+
+@dataclass(frozen=True, slots=True)
+class NewRows:
+    values: dict[str, Array]  # under the fitted table's names, for the columns present; NaN or -1 for gaps
+    row_numbers: Array
+    notices: tuple[Notice, ...]
+    frame: Any  # a DataFrame of every column, as typed
+
+
+@managed_memory()
+def read_new_rows(source: Any, like: Sequence[Column], spec: Spec) -> NewRows:
+    import pandas as pd
+
+    def present(header: Sequence[str]) -> dict[str, Column]:
+        choices = list(dict.fromkeys(header))
+        found = {name: column for column in like if (name := find(column.name, choices)) is not None}
+        if not found:
+            raise InputError(
+                f"The rows to predict for have none of the predictors: their columns are {listing(map(quoted, header))}.",
+                hint=f"Give them a header with {listing(quoted(column.name) for column in like)}.",
+            )
+        return found
+
+    terms = frozenset(folded(column.name) for column in like)
+    # How the main file was saved says nothing of how this one was.
+    own_spec = replace(spec, sep=None, encoding=None, sheet=None)
+    cells = read_cells(source, Search(terms, lambda header: positions(present(header), header), echo=True), own_spec)
+    context = context_for(cells, spec)
+    values, notices = {}, list(cells.notices)
+    for name, column in present(cells.header).items():
+        try:
+            values[column.name], more = _code(cells.columns[cells.header.index(name)], column, context)
+        except InputError as error:
+            raise InputError(f"The rows to predict for ({cells.source.name}) have a fault.", str(error)) from error
+        notices += more
+    if isinstance(source, pd.DataFrame):
+        frame = source.copy()
+    else:
+        frame = pd.DataFrame({place: column.cells.to_pandas() for place, column in sorted(cells.columns.items())})
+        frame.columns = list(cells.header)
+    return NewRows(values, cells.row_numbers, tuple(notices), frame)
+
+
+def parse_value(text: str, like: Column, spec: Spec) -> float:
+    """One typed value: a number, days since the column's origin, or a level's code."""
+    context = Context(np.ones(1, int), gaps_for(spec.missing), numbers.Convention(spec.decimal, None, None), False)
+    try:
+        value = float(_code(RawColumn(text_array([text])), like, context)[0][0])
+    except InputError as error:
+        raise InputError(str(error).replace(" in row 1", " in --predict")) from error
+    if np.isnan(value) or (like.levels is not None and value < 0):
+        raise InputError(
+            f"--predict gives {quoted(like.name)} no value: {quoted(text)} means missing.",
+            hint="Give it a value, or leave it out to use its typical one.",
+        )
+    return value
+
+
+def _code(raw: RawColumn, like: Column, context: Context) -> tuple[Array, list[Notice]]:
+    is_number = like.levels is None and like.origin is None
+    if is_number and (ready := ready_numbers(like.name, raw, context)):
+        return ready.column.values, []
+    if not raw.is_text:
+        raw = replace(from_objects(raw.cells.to_pylist()), value_labels=raw.value_labels)
+    # A word such as "-" is no gap where the model knows it as a level.
+    gaps = context.gaps._replace(words=context.gaps.words - {folded(level) for level in like.levels or ()})
+    distinct = distinct_values(raw, gaps)
+    if like.levels is not None:
+        return distinct.spread(_level_codes(distinct, raw, like, context), -1), []
+    if not len(distinct.texts):
+        return np.full(len(distinct.index), np.nan), []
+    if like.origin is not None:
+        return distinct.spread(dates.read_dates(like.name, distinct, context.row_numbers, like.origin)[0], np.nan), []
+    typed = text_numbers(like.name, distinct, numbers.read_numbers(distinct), context)
+    return typed.column.values, typed.notices
+
+
+def _level_codes(distinct: Distinct, raw: RawColumn, like: Column, context: Context) -> Array:
+    levels = like.levels or ()
+    code_of = {level: code for code, level in enumerate(levels)}
+    by_number = {number: code for code, number in enumerate(like.level_numbers or ())}
+    values = numbers.read_numbers(distinct, context.convention.given).values.tolist()
+    codes = np.full(len(values), -1, np.int32)
+    for place, (text, number) in enumerate(zip(distinct.texts.to_pylist(), values, strict=True)):
+        label = raw.value_labels.get(number) or raw.value_labels.get(text) or text
+        spellings = (label, " ".join(label.split()), number_text(number))
+        level = next((found for spelling in spellings if (found := find(spelling, levels)) is not None), None)
+        if level is not None:
+            codes[place] = code_of[level]
+        elif number in by_number:
+            codes[place] = by_number[number]
+        elif number not in context.gaps.numbers:
+            raise InputError(
+                f"{quoted(like.name)} is {distinct.first(np.arange(len(values)) == place, context.row_numbers)}, "
+                "a level that the models have not seen.",
+                hint=f"Its levels are {listing(map(quoted, levels), 30)}.",
+            )
+    return codes

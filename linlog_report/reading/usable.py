@@ -1,0 +1,67 @@
+"""Which columns are predictors when the user names none."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from linlog_report.errors import Notice
+from linlog_report.names import quoted
+from linlog_report.table import Column, Table
+
+_IDENTIFIER = re.compile(
+    r"(^| )(id|uid|uuid|identifier)( |$)|^unnamed \d+$|^(#|no|nr|seqn|index|rownames?)$"
+    r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person|customer|user)"
+    r" ?(id|no|nr|num|number|code)?$"
+)
+
+
+def has_identifier_name(name: str) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.:\s]+", " ", name).strip().lower()
+    return _IDENTIFIER.search(words) is not None
+
+
+def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], list[Notice]]:
+    """The default predictors in the file's order, and a notice for each column set aside."""
+    names = [name for name in table.header if name not in taken and (name in table.columns or name in table.unusable)]
+    reasons = {name: table.unusable.get(name) or reason_to_set_aside(table.columns[name]) for name in names}
+    if all(reasons.values()):
+        # The last one standing is kept: years, say, look like row numbers.
+        typed = [name for name in names if name in table.columns]
+        varying = [name for name in typed if not _is_constant(table.columns[name])]
+        for left in (typed, varying, [name for name in varying if not has_identifier_name(name)]):
+            if len(left) == 1:
+                reasons[left[0]] = None
+                break
+    notices = [
+        Notice("column_set_aside", "info", f"{quoted(name)} was not used as a predictor: {reason}.")
+        for name, reason in reasons.items()
+        if reason
+    ]
+    return [name for name, reason in reasons.items() if not reason], notices
+
+
+def reason_to_set_aside(column: Column) -> str | None:
+    if _is_constant(column):
+        return "it has the same value in every row" + (" that has one" if column.missing.any() else "")
+    if column.levels is not None:
+        if 2 < len(column.levels) == len(column.values):
+            return "every row has a different value, as names and identifiers do"
+        return None
+    head = column.values[:1000]
+    head = head[~np.isnan(head)]
+    if (head != np.round(head)).any() or len(np.unique(head)) < len(head):
+        return None
+    values = np.sort(column.values[~column.missing])
+    steps = np.diff(values)
+    if (values != np.round(values)).any() or not steps.all():
+        return None
+    if has_identifier_name(column.name):
+        return "it looks like an identifier; name it with -x to use it"
+    return "it looks like a row number; name it with -x to use it" if len(values) > 2 and (steps == 1).all() else None
+
+
+def _is_constant(column: Column) -> bool:
+    if column.levels is not None:
+        return len(column.levels) < 2
+    return bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values))
