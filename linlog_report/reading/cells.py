@@ -1,9 +1,11 @@
 """A table's cells before their kinds are decided: what every format's reader returns."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from linlog_report.names import number_text, quoted, tidy
 from linlog_report.table import Array, Source
 
 HEAD_ROWS = 200
+INVISIBLE = "[\u200b\u200e\u200f\u2060\ufeff]"  # what pasting from a web page leaves behind
+FULL_WIDTH = "[！-～]"  # ASCII as an East Asian keyboard types it
 _LONGEST_QUOTE = 60
 
 
@@ -47,9 +51,13 @@ class Cells:
     notices: tuple[Notice, ...] = ()
 
 
+def narrow(text: str) -> str:
+    return re.sub(FULL_WIDTH, lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+
+
 def column_name(cell: str, position: int) -> str:
     """A header cell on one line and trimmed. A blank one is named by its place."""
-    return tidy(re.sub(r"\s*[\r\n]\s*|\xa0", " ", cell).replace("\ufeff", "")) or f"(column {position + 1})"
+    return tidy(re.sub(r"\s*[\r\n]\s*|\xa0", " ", re.sub(INVISIBLE, "", cell))) or f"(column {position + 1})"
 
 
 def is_nameless(name: str) -> bool:
@@ -77,7 +85,7 @@ def text_array(texts: Sequence[str | None]) -> Any:
 
 def from_objects(values: Sequence[Any]) -> RawColumn:
     """Python values of any mix of types, in which numbers keep their value whatever the decimal mark of the text."""
-    numbers = (int, float, np.integer, np.floating)
+    numbers = (int, float, Decimal, np.integer, np.floating)
     stored = np.array([v if isinstance(v, numbers) and not isinstance(v, bool) else np.nan for v in values], float)
     return RawColumn(text_array([cell_text(value) or None for value in values]), stored)
 

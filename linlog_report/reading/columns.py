@@ -1,23 +1,24 @@
 """What a column holds: numbers, dates or levels. One set of rules serves every format."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import folded, number_text, plural, quoted
+from linlog_report.names import folded, plural, quoted
 from linlog_report.reading import dates, levels, numbers
 from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
 from linlog_report.reading.distinct import Distinct, distinct_values
 from linlog_report.reading.gaps import Gaps, gaps_for
+from linlog_report.reading.suspects import sentinels, unlabelled_total
 from linlog_report.reading.usable import has_identifier_name
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Column
 
 _MOST_LEVELS_OF_ANY_TEXT = 20
-_SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def type_column(name: str, raw: RawColumn, context: Context, named: bool, as_lev
 def ready_numbers(name: str, raw: RawColumn, context: Context, as_levels: bool = False) -> Typed | None:
     """The quick way, for a column that is stored as numbers or is typed as a program would print them."""
     if not raw.is_text:
-        values, plain = raw.cells.to_numpy(), True
+        values, plain = raw.cells.to_numpy().copy(), True  # Arrow's own is read-only
         if np.isinf(values).any():
             row = context.row_numbers[np.argmax(np.isinf(values))]
             raise InputError(
@@ -110,20 +111,19 @@ def text_numbers(name: str, distinct: Distinct, found: numbers.Numbers, context:
 
 
 def _cast(raw: RawColumn) -> tuple[Array, bool] | None:
-    """Arrow's exact conversion, and whether the text needed no trimming."""
-    usual_gaps = pa.array(["NA", ""])
-    tidyings = [
-        lambda cells: cells,
-        lambda cells: pc.if_else(pc.is_in(cells, usual_gaps), None, cells),
-        lambda cells: pc.if_else(pc.is_in(cells := pc.utf8_trim_whitespace(cells), usual_gaps), None, cells),
-    ]
-    for step, tidied in enumerate(tidyings):
+    """Arrow's exact conversion, and whether the text needed no trimming. The cheapest way is tried first."""
+
+    def convert(cells: Any, gaps: bool, trim: bool) -> Any:
+        cells = pc.utf8_trim_whitespace(cells) if trim else cells
+        cells = pc.if_else(pc.is_in(cells, pa.array(["NA", ""])), None, cells) if gaps else cells
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+    for gaps, trim in ((False, False), (True, False), (True, True)):
         try:
-            tidied(raw.cells.slice(0, HEAD_ROWS)).cast(pa.float64())  # a failure on the whole is slow
-            chunks = [tidied(chunk).cast(pa.float64()).to_numpy(zero_copy_only=False) for chunk in raw.cells.chunks]
+            convert(raw.cells.slice(0, HEAD_ROWS), gaps, trim)  # a failure on a whole chunk is slow
+            return np.concatenate([convert(chunk, gaps, trim) for chunk in raw.cells.chunks]), not trim
         except pa.ArrowInvalid:
             continue
-        return np.concatenate(chunks), step < 2
     return None
 
 
@@ -200,21 +200,5 @@ def _finish_numbers(typed: Typed, raw: RawColumn, context: Context, as_levels: b
         labelled = all(value in raw.value_labels for value in np.unique(values[~np.isnan(values)]).tolist())
     if as_levels or labelled:
         return replace(typed, column=levels.number_levels(name, values, raw.value_labels))
-    return replace(typed, column=Column(name, values), notices=[*typed.notices, *_sentinels(name, values)])
-
-
-def _sentinels(name: str, values: Array) -> list[Notice]:
-    """Codes such as -99 stay numbers, as only the user knows whether they mean missing."""
-    notices = []
-    for extreme in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}.intersection(_SENTINELS):
-        # Without the code itself, which would stretch the quartiles if it were common.
-        others = values[(values != extreme) & ~np.isnan(values)]
-        low, high = np.percentile(others, [25, 75]) if len(others) else (extreme, extreme)
-        if not low - 3 * (high - low) <= extreme <= high + 3 * (high - low):
-            code = number_text(extreme)
-            message = (
-                f"{quoted(name)} holds {code} in {plural(int((values == extreme).sum()), 'row')}, far from its other "
-                f"values. It was used as a number; if it is a code for no answer, add --missing={code}."
-            )
-            notices.append(Notice("suspicious_code", "warning", message))
-    return notices
+    doubts = [*sentinels(name, values), *unlabelled_total(name, values, context.row_numbers)]
+    return replace(typed, column=Column(name, values), notices=[*typed.notices, *doubts])

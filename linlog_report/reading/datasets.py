@@ -44,8 +44,8 @@ def read_dataset(file: File, form: str, search: Search, spec: Spec) -> Cells:
         raise
     except Exception as error:  # these libraries share no error type for a damaged file
         what, hint = _REMEDIES[form]
-        place = f" (see line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(f"{quoted(file.name)} cannot be read as {what}{place}.", hint) from error
+        where = f" (see line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"{quoted(file.name)} cannot be read as {what}{where}.", hint) from error
     cells = frame_cells(frame, source, search)
     if meta is not None:
         for place, column in cells.columns.items():

@@ -41,8 +41,9 @@ def read_dates(name: str, distinct: Distinct, row_numbers: Array, origin: dateti
     day_first, month_first = _moments(texts, r"\3-\2-\1"), _moments(texts, r"\3-\1-\2")
     moments = min(day_first, month_first, key=lambda each: np.isnat(each).sum())
     if np.isnat(moments).any():
+        stray = distinct.first(np.isnat(moments), row_numbers)
         raise InputError(
-            f"Column {quoted(name)} holds dates, but {distinct.first(np.isnat(moments), row_numbers)} is not one like the rest.",
+            f"Column {quoted(name)} holds dates, but {stray} cannot be read as one of them.",
             hint="Write it as year-month-day, such as 2024-03-31, or leave the cell empty.",
         )
     if not np.isnat(day_first).any() and not np.isnat(month_first).any() and (day_first != month_first).any():

@@ -39,8 +39,9 @@ def choose_encoding(file: File, given: str | None) -> tuple[str, tuple[Notice, .
 
 def not_text(file: File) -> InputError:
     return InputError(
-        f"{quoted(file.name)} is not a text table, and its name does not end as a format that can be read.",
-        hint="Save it as CSV, or give it its true ending: .xlsx, .xls, .ods, .sav, .dta, .sas7bdat, .parquet, .gz or .zip.",
+        f"{quoted(file.name)} is not a text table: it holds NUL or other binary bytes.",
+        hint="Save it again as CSV or, if it is in another format, give it its true ending: "
+        ".xlsx, .xls, .ods, .sav, .dta, .sas7bdat, .parquet, .gz or .zip.",
     )
 
 

@@ -65,7 +65,9 @@ def _read(file: File, encoding: str, search: Search, spec: Spec) -> Cells:
         raise empty_file(file.name)
     layout.refuse_headless(file.name, rows, header, search)
     body = [row for row in rows[header.row + 1 :] if "".join(row).strip()]
-    names, width = _names_and_width(rows[header.row], body)
+    # An unquoted 1,5 in every row also adds a field, so among commas only R's quotes show row names.
+    row_names = separator != "," or 2 * sum(line.startswith('"') for line in lines) > len(lines)
+    names, width = _names_and_width(rows[header.row], body, row_names)
     body = [row for row in body if len(row) == width]
     places = layout.named_places(names, body)
     picked = _pick(list(places.values()), search)
@@ -78,6 +80,12 @@ def _read(file: File, encoding: str, search: Search, spec: Spec) -> Cells:
     fields = list(places)
     table, row_numbers, misfits, notices = _parse(file, shape, [fields[position] for position in parsed])
 
+    if len(names) > len(rows[header.row]):
+        message = (
+            f"The header of {quoted(file.name)} is one name short, so the first column was taken to hold row names, "
+            "as in a file from R."
+        )
+        notices += (Notice("reading_assumed", "info", message),)
     plain = not (spaced or misfits or notices) and len(rows[header.row]) == width
     source = Source(file.name, file.sha256, "text", encoding, separator, header_row=shape.header_row, plain=plain)
     columns = dict(zip(parsed, map(RawColumn, table.columns), strict=True))
@@ -125,7 +133,7 @@ def _without_spaces(data: bytes, shape: _Shape) -> bytes:
         return target.getvalue()
 
 
-def _names_and_width(names: Row, body: Sequence[Row]) -> tuple[Row, int]:
+def _names_and_width(names: Row, body: Sequence[Row], row_names: bool) -> tuple[Row, int]:
     """The header, lined up with the data, and the number of fields in a row of data."""
     width = Counter(map(len, body)).most_common(1)[0][0] if body else len(names)
     usual = [row for row in body if len(row) == width]
@@ -134,8 +142,8 @@ def _names_and_width(names: Row, body: Sequence[Row]) -> tuple[Row, int]:
     if width > len(names) and not any("".join(row[len(names) :]).strip() for row in usual):
         return names, width
     # R writes no name over its row names, which are distinct.
-    firsts = [row[0].strip() for row in usual]
-    if width == len(names) + 1 and len(set(firsts)) == len(firsts) and len(usual) >= 0.9 * len(body):
+    distinct = len({row[0] for row in usual}) == len(usual)
+    if row_names and width == len(names) + 1 and distinct and len(usual) >= 0.9 * len(body):
         return ["", *names], width
     return names, len(names)
 

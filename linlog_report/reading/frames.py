@@ -50,7 +50,7 @@ def _raw(series: Any) -> RawColumn:
     if kind == "m":
         series, kind = series.dt.total_seconds() / 86_400, "f"  # in days, as dates are
     if kind in "iuf":
-        numbers = series.to_numpy(float, na_value=np.nan, copy=True)
+        numbers = series.to_numpy(float, na_value=np.nan)
         if kind == "f" or not (np.abs(numbers) > 2**53).any():  # past that, identifiers would run together
             return RawColumn(pa.chunked_array([numbers]))
     if kind in "iuMb" or pd.api.types.infer_dtype(series) == "string":

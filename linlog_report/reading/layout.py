@@ -21,7 +21,8 @@ from linlog_report.table import Array
 Row = Sequence[str]
 
 _SUMMARY = re.compile(
-    r"(grand |overall )?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|totale?|totaal|moyenne) ?:?"
+    r"(grand |overall )?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|totale?|totaal|moyenne)"
+    r"( \(.*\))? ?:?"
 )
 
 
@@ -60,7 +61,7 @@ def refuse_headless(name: str, rows: Sequence[Row], header: Header, search: Sear
         wanted = " that holds the names you asked for" if search.terms else ""
         raise InputError(
             f"{quoted(name)} has no header row{wanted}: its fullest row, {header.row + 1}, is {row_excerpt(row)}.",
-            hint="Add a first row that names each column.",
+            hint="Add a first row that names each column or, if it has one, give what splits its columns with --sep.",
         )
 
 
@@ -144,7 +145,7 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
     words_suffice = search.echo and not any(is_number(cell) for place in picked for cell in words[place])
 
     def is_value(place: int, cell: str) -> bool:
-        return words_suffice or seen[place][cell] > 1 or is_number(cell) or is_date(cell)
+        return words_suffice or cell in search.known or seen[place][cell] > 1 or is_number(cell) or is_date(cell)
 
     def is_data(index: int) -> bool:
         place, first = next(((place, column[index]) for place, column in words.items() if column[index]), (0, ""))
@@ -154,6 +155,16 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
         if values := {place: cell for place, cell in asked.items() if cell not in MISSING_WORDS}:
             return any(is_value(*value) for value in values.items())
         # Nothing was answered: a person with gaps, unless the first cell reads as a note.
-        return any(asked.values()) or not first or is_value(place, first) or bool(re.fullmatch(r"\S*\d", first))
+        if any(cell.strip("-–—") for cell in asked.values()):  # dashes alone also stand for "no unit"
+            return True
+        return (
+            not first or (first not in MISSING_WORDS and is_value(place, first)) or bool(re.fullmatch(r"\S*\d", first))
+        )
 
-    return [is_data(index) for index in range(count)]
+    data = [is_data(index) for index in range(count)]
+    if search.echo and any(data):
+        # An unseen level in a last row is to be refused, not skipped. A footnote fills only the first column.
+        for index in range(data.index(True), count):
+            filled = any(words[place][index] for place in picked if place)
+            data[index] |= filled and not is_summary(words[0][index])
+    return data

@@ -1,5 +1,6 @@
 """Categories: from text, from numbers, and from a file's value labels."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 
 from linlog_report.errors import Notice
 from linlog_report.names import folded, listing, number_text, quoted, tidy
-from linlog_report.reading.cells import RawColumn
+from linlog_report.reading.cells import INVISIBLE, RawColumn, narrow
 from linlog_report.reading.distinct import Distinct
 from linlog_report.table import Array, Column
 
@@ -39,7 +40,7 @@ def text_levels(name: str, distinct: Distinct, raw: RawColumn, exact: bool) -> t
     if not merges:
         return column, []
     message = (
-        f"In {quoted(name)}, spellings that differ only in case, spacing or how accents are stored were merged: "
+        f"In {quoted(name)}, different spellings of one level (in case or spacing, say) were merged: "
         f"{'; '.join(merges[:6])}{'; and more' if merges[6:] else ''}. Use --exact-levels to keep them apart."
     )
     return column, [Notice("levels_merged", "info", message)]
@@ -68,13 +69,19 @@ def _labels(codes: tuple[Any, ...], labels: Mapping[Any, str]) -> tuple[str, ...
 
 
 def _single_spaced(text: str) -> str:
-    return " ".join(tidy(text).split())
+    return " ".join(tidy(re.sub(INVISIBLE, "", text)).split()) or text
+
+
+def plain_spelling(text: str) -> str:
+    """Without the differences, other than case, that typing or pasting brings."""
+    return re.sub(r"(?<=[^\W\d])\.$", "", _single_spaced(narrow(text)).replace("’", "'"))
 
 
 def _spellings(counts: Counter[str]) -> list[list[str]]:
     """The spellings of each level, commonest first. Case counts if it is all that tells levels apart: AA, Aa, aa."""
-    ignore_case = len({folded(text) for text in counts}) > 1
+    plain = {text: plain_spelling(text) for text in counts}
+    ignore_case = len({spelling.casefold() for spelling in plain.values()}) > 1
     groups = defaultdict(list)
-    for text in sorted(counts, key=lambda text: (-counts[text], text != tidy(text), text)):
-        groups[_single_spaced(folded(text) if ignore_case else text)].append(text)
+    for text in sorted(counts, key=lambda text: (-counts[text], text != plain[text], text)):
+        groups[plain[text].casefold() if ignore_case else plain[text]].append(text)
     return list(groups.values())

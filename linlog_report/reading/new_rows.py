@@ -14,6 +14,7 @@ from linlog_report.reading.columns import Context, context_for, ready_numbers, t
 from linlog_report.reading.distinct import Distinct, distinct_values
 from linlog_report.reading.formats import read_cells
 from linlog_report.reading.gaps import gaps_for
+from linlog_report.reading.levels import plain_spelling
 from linlog_report.reading.request import Search, positions
 from linlog_report.reading.tables import managed_memory
 from linlog_report.spec import Spec
@@ -37,22 +38,26 @@ def read_new_rows(source: Any, like: Sequence[Column], spec: Spec) -> NewRows:
         found = {name: column for column in like if (name := find(column.name, choices)) is not None}
         if not found:
             raise InputError(
-                f"The rows to predict for have none of the predictors: their columns are {listing(map(quoted, header))}.",
+                f"The rows to predict for have none of the predictors, only {listing(map(quoted, header))}.",
                 hint=f"Give them a header with {listing(quoted(column.name) for column in like)}.",
             )
         return found
 
-    terms = frozenset(folded(column.name) for column in like)
+    search = Search(
+        terms=frozenset(folded(column.name) for column in like),
+        pick=lambda header: positions(present(header), header),
+        echo=True,
+        known=frozenset(folded(level) for column in like for level in column.levels or ()),
+    )
     # How the main file was saved says nothing of how this one was.
-    own_spec = replace(spec, sep=None, encoding=None, sheet=None)
-    cells = read_cells(source, Search(terms, lambda header: positions(present(header), header), echo=True), own_spec)
+    cells = read_cells(source, search, replace(spec, sep=None, encoding=None, sheet=None))
     context = context_for(cells, spec)
     values, notices = {}, list(cells.notices)
     for name, column in present(cells.header).items():
         try:
             values[column.name], more = _code(cells.columns[cells.header.index(name)], column, context)
         except InputError as error:
-            raise InputError(f"The rows to predict for ({cells.source.name}) have a fault.", str(error)) from error
+            raise InputError(f"In the rows to predict for ({cells.source.name}):", str(error)) from error
         notices += more
     if isinstance(source, pd.DataFrame):
         frame = source.copy()
@@ -104,7 +109,7 @@ def _level_codes(distinct: Distinct, raw: RawColumn, like: Column, context: Cont
     codes = np.full(len(values), -1, np.int32)
     for place, (text, number) in enumerate(zip(distinct.texts.to_pylist(), values, strict=True)):
         label = raw.value_labels.get(number) or raw.value_labels.get(text) or text
-        spellings = (label, " ".join(label.split()), number_text(number))
+        spellings = (label, plain_spelling(label), number_text(number))
         level = next((found for spelling in spellings if (found := find(spelling, levels)) is not None), None)
         if level is not None:
             codes[place] = code_of[level]

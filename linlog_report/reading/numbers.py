@@ -11,20 +11,23 @@ import pyarrow.compute as pc
 
 from linlog_report.errors import InputError, Notice
 from linlog_report.names import quoted
+from linlog_report.reading.cells import FULL_WIDTH, INVISIBLE, narrow
 from linlog_report.reading.distinct import Distinct, mask
-from linlog_report.reading.gaps import MISSING_WORDS
 from linlog_report.table import Array
 
+_LONGEST_NUMBER = 40
 MARK_NAMES = {".": "point", ",": "comma"}
 # Python's and Arrow's regular expressions both read these.
 _CURRENCY = "(?:US|[ACR])?[$¢£¤¥₠-₿฿]"
 _CLEANING = [
     ("[\xa0\u2009\u202f]", " "),
+    (INVISIBLE, ""),
     ("[−–]", "-"),
     ("’", "'"),
     (rf"\s*(?:{_CURRENCY}|%)\s*", ""),
     (r"^\s*\(\s*([\d.,][^()]*)\)\s*$", r"-\1"),
     (r"^[\s']+|\s+$", ""),
+    (r"^([0-9][0-9., ']*)-$", r"-\1"),
 ]
 
 
@@ -63,8 +66,9 @@ class Numbers:
 def is_number(cell: str) -> bool:
     if _EITHER.match(cell):
         return True
-    if len(cell) > 40 or not re.search("[0-9]", cell):
+    if len(cell) > _LONGEST_NUMBER or not re.search(r"\d", cell):
         return False
+    cell = narrow(cell)
     for pattern, replacement in _CLEANING:
         cell = re.sub(pattern, replacement, cell)
     return _EITHER.match(cell) is not None
@@ -74,11 +78,14 @@ def shown_mark(head: Iterable[Any]) -> str | None:
     """The decimal mark of the columns that can only be read one way, if they agree."""
     marks = set()
     for column in head:
-        words = pc.utf8_lower(pc.utf8_trim_whitespace(column.drop_null()))
-        cleaned = _clean(column.drop_null().filter(pc.invert(pc.is_in(words, pa.array(sorted(MISSING_WORDS))))))
-        fitting = [mark for mark, pattern in _PATTERNS.items() if _matches(cleaned, pattern).all()]
-        if len(fitting) == 1:
-            marks.add(fitting[0])
+        cleaned = _clean(column.drop_null())
+        point, comma = (_matches(cleaned, pattern) for pattern in _PATTERNS.values())
+        # A row of units, or a word for a gap, does not stop a column from showing its mark.
+        if (
+            2 * (point | comma).sum() > _matches(cleaned, "[0-9]").sum()
+            and (point & ~comma).any() != (comma & ~point).any()
+        ):
+            marks.add("." if (point & ~comma).any() else ",")
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -101,10 +108,18 @@ def settle_mark(
     name: str, distinct: Distinct, numbers: Numbers, convention: Convention
 ) -> tuple[Numbers, list[Notice]]:
     """Decide a column such as `1,234` or `1.234` from what lies outside it."""
-    if not numbers.ambiguous:
+    has_mark = _matches(numbers.cleaned, "[.,]" if numbers.ambiguous else ",") & np.isnan(distinct.stored)
+    # Where commas also split the columns, `1,3` may be two answers to one question.
+    if not numbers.ambiguous and not (numbers.mark == convention.separator and has_mark.any()):
         return numbers, []
-    marked = int(np.argmax(_matches(numbers.cleaned, "[.,]") & np.isnan(distinct.stored)))
+    marked = int(np.argmax(has_mark))
     example = quoted(distinct.texts[marked].as_py().strip())
+    if not numbers.ambiguous:
+        message = (
+            f"In {quoted(name)}, the comma in {example} was read as a decimal mark. "
+            "If the values are lists of answers, name the column with --categorical."
+        )
+        return numbers, [] if convention.given else [Notice("reading_assumed", "info", message)]
     only_points = not _matches(numbers.cleaned, ",").any()
     usual = "." if convention.separator == "," or (only_points and convention.separator != ";") else None
     mark = convention.given or convention.shown or usual
@@ -128,10 +143,10 @@ def check_signs(name: str, distinct: Distinct, numbers: Numbers, row_numbers: Ar
     signs = pc.extract_regex(distinct.texts, f"(?P<sign>{_CURRENCY}|%)")
     found = pc.struct_field(signs, "sign")
     units = {sign: mask(pc.equal(found, sign)) for sign in found.drop_null().unique().to_pylist()}
-    if "%" in units and (bare := mask(found.is_null()) & (numbers.values != 0)).any():
-        # Beside 45%, a bare 50 can only be a percentage, but 0.5 may be a share.
-        if (np.abs(numbers.values[bare]) <= 1).all():
-            units[""] = bare
+    # Beside 45%, a bare 50 can only be a percentage, but 0.5 may be a share.
+    bare = mask(found.is_null()) & (numbers.values != 0)
+    if "%" in units and bare.any() and (np.abs(numbers.values[bare]) <= 1).all():
+        units[""] = bare
     if len(units) > 1:
         first, second = (distinct.first(among, row_numbers) for among in list(units.values())[:2])
         raise InputError(f"Column {quoted(name)} mixes units: {first} and {second}.", hint="Put them all in one unit.")
@@ -143,6 +158,8 @@ def check_signs(name: str, distinct: Distinct, numbers: Numbers, row_numbers: Ar
 def _clean(texts: Any) -> Any:
     if not _matches(texts, "[^-+0-9.,]").any():
         return texts
+    if _matches(texts, FULL_WIDTH).any():
+        texts = pa.array([narrow(text) for text in texts.to_pylist()], pa.string())
     for pattern, replacement in _CLEANING:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     return texts

@@ -36,6 +36,7 @@ class Search:
     terms: frozenset[str]  # folded names, which mark the header row
     pick: Callable[[Sequence[str]], list[int]]  # from the header to the positions of the wanted columns
     echo: bool = False  # rows to predict for: keep the other columns too
+    known: frozenset[str] = frozenset()  # folded levels, which mark a row as data even if they occur once
 
 
 def roles(request: Request, header: Sequence[str]) -> Roles:

@@ -25,7 +25,10 @@ def read_workbook(file: File, search: Search, spec: Spec) -> Cells:
         _refuse_oversize(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         sheet, header, notices = _choose_sheet(book, file.name, search, spec)
-        values = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        has_merges = file.suffix != ".ods"
+        grid = book.get_sheet_by_name(sheet, load_merged_cells=has_merges)
+        values = grid.to_python(skip_empty_area=False)
+        _fill_down(values, grid.merged_cell_ranges if has_merges else [], header.row)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{quoted(file.name)} cannot be opened as a workbook: it is damaged, has a password, or is another format.",
@@ -52,6 +55,14 @@ def _head(values: list[list[Any]]) -> list[list[str]]:
     return [[cell_text(value) for value in row] for row in values[:HEAD_ROWS]]
 
 
+def _fill_down(values: list[list[Any]], merges: list[tuple[tuple[int, int], tuple[int, int]]], header_row: int) -> None:
+    """A cell merged down a column shows its value beside every row that it spans, but stores it only in the first."""
+    for (top, left), (bottom, right) in merges:
+        if header_row < top < len(values) and left == right < len(values[top]):
+            for row in values[top + 1 : bottom + 1]:
+                row[left] = values[top][left]
+
+
 def _choose_sheet(
     book: CalamineWorkbook, name: str, search: Search, spec: Spec
 ) -> tuple[str, layout.Header, tuple[Notice, ...]]:
@@ -62,7 +73,8 @@ def _choose_sheet(
         names = [find(spec.sheet, names) or by_number.get(spec.sheet) or match(spec.sheet, names, "sheet")]
     headers = {}
     for sheet in names:
-        rows = _head(book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, nrows=HEAD_ROWS))
+        grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
+        rows = _head(grid.to_python(skip_empty_area=False, nrows=HEAD_ROWS))
         if header := layout.best_header(rows, search):
             headers[sheet] = header
     if not headers:

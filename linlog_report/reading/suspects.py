@@ -1,0 +1,41 @@
+"""Numbers that may not be measurements. They are kept, as only the user knows, but get a warning."""
+
+import numpy as np
+
+from linlog_report.errors import Notice
+from linlog_report.names import number_text, plural, quoted
+from linlog_report.table import Array
+
+_SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
+_FEWEST_PARTS_OF_A_TOTAL = 5
+
+
+def sentinels(name: str, values: Array) -> list[Notice]:
+    """Codes such as -99, where they lie over three interquartile ranges from the quartiles."""
+    notices = []
+    for extreme in sorted({float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}.intersection(_SENTINELS)):
+        # Without the code itself, which would stretch the quartiles if it were common.
+        others = values[(values != extreme) & ~np.isnan(values)]
+        low, high = np.percentile(others, [25, 75]) if len(others) else (extreme, extreme)
+        if not low - 3 * (high - low) <= extreme <= high + 3 * (high - low):
+            code = number_text(extreme)
+            message = (
+                f"{quoted(name)} holds {code} in {plural(int((values == extreme).sum()), 'row')}, far from its other "
+                f"values. It was used as a number; if it is a code for no answer, add --missing={code}."
+            )
+            notices.append(Notice("suspicious_code", "warning", message))
+    return notices
+
+
+def unlabelled_total(name: str, values: Array, row_numbers: Array) -> list[Notice]:
+    """A last value that is the sum of those above it."""
+    parts, last = values[:-1], values[-1]
+    if not len(parts) or not last > np.fmax.reduce(parts) or (parts > 0).sum() < _FEWEST_PARTS_OF_A_TOTAL:
+        return []
+    if not np.isclose(last, np.nansum(parts), rtol=1e-6, atol=0):
+        return []
+    message = (
+        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the sum of all the rows above it. "
+        "It was used as data; if it is a total, delete the row."
+    )
+    return [Notice("suspicious_code", "warning", message)]

@@ -1,0 +1,128 @@
+import json
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from linlog_report.errors import InputError
+
+EXPECTED = {"x": [1.234, None, 1 / 3], "g": ["b", "a", "b"]}
+
+
+def workbook(path, merge=None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if merge:
+        sheet.merge_cells(merge)
+    book.save(path)
+    return path
+
+
+def test_the_sheet_with_the_names_is_read_unless_another_is_chosen(read, shown, tmp_path):
+    data = [["Survey"], [], [None, "x", "g"], [None, 1.234, "a"], [None, "2,5", "a"], [None, "Total"]]
+    path = workbook(tmp_path / "book.XLSX", notes=[["x", "hours"], ["g", "group"]], data=data, more=[["x"], [7]])
+
+    table = read(path, "x", "g")
+
+    assert shown(table) == {"x": [1.234, 2.5], "g": ["a", "a"]}
+    assert (table.source.sheet, table.row_numbers.tolist()) == ("data", [4, 5])
+    assert shown(read(path, "x", sheet="More")) == shown(read(path, "x", sheet="3")) == {"x": [7]}
+    with pytest.raises(InputError, match="no sheet named"):
+        read(path, "x", sheet="absent")
+
+
+def test_workbook_dates_booleans_and_merged_cells(read, shown, tmp_path):
+    rows = [["g", "day", "ok"], ["a", date(2024, 1, 2), True], [None, date(2024, 2, 1), False]]
+
+    table = read(workbook(tmp_path / "book.xlsx", merge="A2:A3", data=rows), "g", "day", "ok")
+
+    assert shown(table) == {"g": ["a", "a"], "day": [0, 30], "ok": ["True", "False"]}
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.sav", pyreadstat.write_sav), ("a.dta", pyreadstat.write_dta)])
+def test_labels_replace_codes_only_when_all_have_one(read, shown, tmp_path, name, write):
+    labels = {1: "low", 2: "high"}
+    frame = pd.DataFrame({"full": [2, 1, 2], "part": [1, 2, 3]})
+    write(
+        frame, str(tmp_path / name), column_labels=["Level", None], variable_value_labels=dict.fromkeys(frame, labels)
+    )
+
+    table = read(tmp_path / name)
+
+    assert shown(table) == {"full": ["high", "low", "high"], "part": [1, 2, 3]}
+    full = table.columns["full"]
+    assert (full.levels, full.level_numbers, full.label) == (("low", "high"), (1, 2), "Level")
+
+
+WRITERS = {
+    "a.parquet": lambda frame, path: frame.to_parquet(path),
+    "a.xpt": lambda frame, path: pyreadstat.write_xport(frame, str(path)),
+    "records.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("records"))),
+    "columns.json": lambda frame, path: path.write_text(json.dumps(EXPECTED)),
+    "a.jsonl": lambda frame, path: path.write_text("\n".join(map(json.dumps, frame.to_dict("records")))),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_stored_numbers_keep_every_digit(read, shown, tmp_path, name):
+    WRITERS[name](pd.DataFrame(EXPECTED), tmp_path / name)
+
+    assert shown(read(tmp_path / name)) == EXPECTED
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods", "sav", "dta", "sas7bdat", "xpt", "parquet", "json", "zip"])
+def test_a_damaged_file_is_refused(read, save, ending):
+    with pytest.raises(InputError, match="cannot be"):
+        read(save("PK not what its name says\n" * 50, f"a.{ending}"))
+
+
+def test_a_frame_of_every_type_is_read_and_left_alone(read, shown):
+    frame = pd.DataFrame(
+        {
+            "scale": pd.Categorical(["low", "high", None], ["low", "unused", "high"], ordered=True),
+            "coded": pd.Categorical([10, 2, 2]),
+            "count": pd.array([1, None, 0], "Int64"),
+            "flag": pd.array([True, None, False], "boolean"),
+            "mixed": [Decimal("1.234"), "2.5", None],
+            "code": [1.0, -99.0, 2.0],
+            "day": pd.to_datetime(["2024-01-02", None, "2024-01-01"]).tz_localize("Europe/Paris"),
+            7: ["a", pd.NA, "b"],
+        },
+        index=pd.Index([5, 5, 1], name="wave"),
+    )
+    before = frame.copy()
+
+    table = read(frame, *map(str, frame), "wave", missing="-99")
+
+    assert shown(table) == {
+        "scale": ["low", "high", None],
+        "coded": ["10", "2", "2"],
+        "count": [1, None, 0],
+        "flag": ["True", None, "False"],
+        "mixed": [1.234, 2.5, None],
+        "code": [1, None, 2],
+        "day": [1, None, 0],
+        "7": ["a", None, "b"],
+        "wave": [5, 5, 1],
+    }
+    assert (table.columns["scale"].levels, table.columns["scale"].ordered) == (("low", "high"), True)
+    assert table.columns["coded"].level_numbers == (2, 10)
+    assert not np.shares_memory(read(frame, "code").columns["code"].values, frame["code"].to_numpy())
+    pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [(pd.DataFrame({"x": [1, np.inf]}), "infinite .* row 2"), (pd.DataFrame({"x": []}), "no rows"), ([1], "DataFrame")],
+)
+def test_an_unsound_frame_is_refused(read, source, words):
+    with pytest.raises(InputError, match=words):
+        read(source)

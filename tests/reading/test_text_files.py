@@ -1,0 +1,189 @@
+import bz2
+import csv
+import gzip
+import hashlib
+import io
+import lzma
+import random
+import sys
+import zipfile
+
+import pytest
+
+from linlog_report.errors import InputError
+from linlog_report.reading import Request, describe_columns, read_table
+from linlog_report.spec import Spec
+
+HEADER = "hours,place,passed\n"
+BODY = "1.5,Café,no\n20,Home,yes\n3.25,Café,yes\n4,Home,no\n"
+CLEAN = HEADER + BODY
+EXPECTED = {
+    "hours": [1.5, 20, 3.25, 4],
+    "place": ["Café", "Home", "Café", "Home"],
+    "passed": ["no", "yes", "yes", "no"],
+}
+FORMS = {
+    "clean": CLEAN,
+    "byte-order mark and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "CR with no last line end": CLEAN.replace("\n", "\r").strip(),
+    "UTF-16 tabs": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows encoding": CLEAN.encode("cp1252"),
+    "decimal commas": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "aligned": CLEAN.replace(",", "    ").replace("\n", "  \n"),
+    "quotes after spaces": CLEAN.replace("Café", '"Café"').replace(",", ", "),
+    "titles and notes": "Spring survey\nOutcome:,passed,\n\n" + CLEAN + "\nSource: registrar, 2024\n",
+    "units": HEADER + "h,,yes/no\n" + BODY,
+    "dashes for units": HEADER + "-,,\n" + BODY,
+    "total": CLEAN + "Total,,2\n",
+    "blank rows": CLEAN.replace("yes\n", "yes\n\n,,\n  \n"),
+    "margin": "".join(f",{line},\n" for line in CLEAN.splitlines()),
+    "trailing commas": HEADER + BODY.replace("\n", ",\n"),
+    "one trailing comma": CLEAN.replace("Home,yes", "Home,yes,"),
+    "R row names": HEADER + "".join(f'"{number}",{line}\n' for number, line in enumerate(BODY.splitlines())),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("names", [("hours", "place", "passed"), ("HOURS ", "Place", "passed")])
+def test_every_form_gives_the_clean_table(read, shown, form, names):
+    assert shown(read(FORMS[form], *names)) == EXPECTED
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
+    table = read('Survey\n\nx,note,y\n1,"two\nlines",0\n\n2,,1\n3,,1,\nSource: me\n', "x", "y")
+
+    assert table.row_numbers.tolist() == [4, 6, 7]
+    assert table.source.header_row == 3
+    assert "row 1 (“Survey”) and row 8 (“Source: me”)" in table.notices[-1].message
+
+
+def test_a_clean_file_has_no_notices_and_its_own_hash(read):
+    table = read(CLEAN)
+
+    assert (table.notices, table.source.plain) == ((), True)
+    assert (table.source.name, table.source.sha256) == ("table.csv", hashlib.sha256(CLEAN.encode()).hexdigest())
+
+
+def test_rows_with_gaps_stay_even_at_the_ends(read, shown):
+    assert shown(read("id,x,y\n1,,\n2,5,1\n3,NA,NA\n", "x", "y")) == {"x": [None, 5, None], "y": [None, 1, None]}
+
+
+def test_a_file_of_many_blocks_keeps_its_row_numbers(read):
+    rows = [f"{number}.5,{'ab'[number % 2]},padding to span several blocks" for number in range(150_000)]
+
+    table = read("\n".join(["Title", "", "x,g,note", *rows, "", "Source: me"]), "x", "g")
+
+    assert table.columns["x"].values.tolist() == [number + 0.5 for number in range(150_000)]
+    assert (table.row_numbers[0], table.row_numbers[-1]) == (4, 150_003)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "is empty"),
+        ("\n \n", "is empty"),
+        (HEADER.strip(), "no rows"),
+        (BODY, "no header row"),
+        ("<!DOCTYPE html>\n<html></html>", "HTML"),
+        (bytes(range(256)) * 9, "not a text table"),
+        (CLEAN.replace("3.25", "3,25"), "Row 4 .* 4 cells"),
+        (CLEAN + "5,Home\n", "Row 6 .* 2 cells"),
+        ("id,hours\n1,2,5\n2,3,5\n3,4,5\n", "Row 2 .* 3 cells"),
+        (CLEAN.replace("Home,yes", 'Home,"yes'), "row 3 .* double quote"),
+        (CLEAN.replace("20,Home", '20,"Home'), "row 3 .* double quote"),
+        (CLEAN.replace("place", "hours"), "2 columns are named “hours”"),
+        (CLEAN.replace("hours", "hour"), "Did you mean “hour”"),
+    ],
+)
+def test_a_refusal_names_the_cause(read, content, words):
+    with pytest.raises(InputError, match=words):
+        read(content, "hours")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"sheet": "2"}, "--sheet applies only"),
+        ({"encoding": "utf-8"}, "not text in"),
+        ({"encoding": "hex"}, "cannot be"),
+    ],
+)
+def test_an_option_that_does_not_fit_is_refused(read, options, words):
+    with pytest.raises(InputError, match=words):
+        read(CLEAN.encode("cp1252"), **options)
+
+
+def test_options_override_the_encoding_and_separator(read, shown):
+    assert shown(read(CLEAN.replace(",", ":").encode("mac-roman"), sep=":", encoding="mac-roman")) == EXPECTED
+
+
+def test_a_missing_file_and_a_folder_are_refused(read, tmp_path):
+    with pytest.raises(InputError, match="no file"):
+        read(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="folder"):
+        read(tmp_path)
+
+
+@pytest.mark.parametrize(("ending", "module"), [("GZ", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_compressed_files_are_unpacked_or_refused_if_cut_short(read, save, shown, ending, module):
+    packed = module.compress(CLEAN.encode())
+
+    assert shown(read(save(packed, f"table.csv.{ending}"))) == EXPECTED
+    with pytest.raises(InputError, match="damaged"):
+        read(save(packed[:-20], f"table.csv.{ending}"))
+
+
+def test_a_zip_must_hold_one_file(read, shown, tmp_path):
+    path = tmp_path / "table.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("data/table.csv", CLEAN)
+        archive.writestr("__MACOSX/._table.csv", "junk")
+    assert shown(read(path)) == EXPECTED
+
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("other.csv", CLEAN)
+    with pytest.raises(InputError, match="several files"):
+        read(path)
+
+
+def test_standard_input_is_read(monkeypatch, shown):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
+
+    assert shown(read_table("-", Request(everything=True), Spec())) == EXPECTED
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_random_table_survives_any_way_of_saving(read, shown, seed):
+    chance = random.Random(seed)
+    separator = chance.choice(",;\t|")
+    marks = str.maketrans(".,", ",.") if separator != "," and chance.random() < 0.5 else {}
+    grouping = chance.choice(["", ","])
+    expected = {
+        "amount": [round(chance.uniform(-1e5, 1e5), 2) for _ in range(30)],
+        "kind": [chance.choice(["São Paulo", 'a "b"', "c, d", "None"]) for _ in range(30)],
+        "y": [chance.choice([0, 1, None]) for _ in range(30)],
+    }
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=chance.choice(["\n", "\r\n", "\r"]))
+    writer.writerows([["My survey"], []] * chance.randrange(2) + [list(expected)])
+    for amount, kind, y in zip(*expected.values(), strict=True):
+        gap = chance.choice(["", "NA", "n/a", "."])
+        writer.writerow([f"{amount:{grouping}.2f}".translate(marks), kind, gap if y is None else y])
+
+    assert shown(read(text.getvalue().encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))) == expected
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_damaged_text_gives_a_table_or_an_input_error(read, save, seed):
+    chance = random.Random(seed)
+    pieces = [*',;\t "\n\r-.%(\0é', "NA", "1e999", "Total", "1/2/24", "hours", ""]
+    for _ in range(25):
+        text = list(CLEAN[: chance.choice([20, 40, None])])
+        for _ in range(chance.randrange(1, 8)):
+            text[chance.randrange(len(text))] = chance.choice(pieces)
+        try:
+            describe_columns(save("".join(text)), Spec())
+            table = read("".join(text), "hours")
+        except InputError:
+            continue
+        assert [len(column.values) for column in table.columns.values()] == [len(table.row_numbers)]
