@@ -1,9 +1,10 @@
 """The spacing of formulas, which is the same in every format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from linlog_report.maths import Brackets, Node, Operator, Words
+from linlog_report.writers.measure import formula_width
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +45,14 @@ def _apart(left: Node | None, right: Node) -> bool:
     if left is None or isinstance(left, Operator) or isinstance(right, Operator | Brackets):
         return False
     return any(isinstance(getattr(side, "base", side), Words) for side in (left, right))
+
+
+def lines(pieces: Sequence[Node], ems: float) -> list[tuple[Node, ...]]:
+    """An equation's pieces gathered into lines, for a format that cannot break them itself."""
+    gathered: list[tuple[Node, ...]] = []
+    for piece in pieces:
+        if gathered and formula_width((*gathered[-1], piece)) <= ems:
+            gathered[-1] += (piece,)
+        else:
+            gathered.append((piece,))
+    return gathered

@@ -1,48 +1,13 @@
 """A table's cells lined up on their decimal points, and its headings grouped."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from itertools import groupby
 
-from linlog_report.document import Cell, Row, Table, Text, plain, spans
+from linlog_report.document import Cell, Row, Table, plain
+from linlog_report.writers.measure import width
 
-_NUMBER = re.compile(r"((?:[<>≤≥] ?)?[−+-]?(?=\.?\d)[\d,]*)((?:\.\d+)?(?:%|\*+|e[−+-]?\d+|\s?×\s?10\S+)?)")
-
-# The widths of Times, in ems. The other serif faces in use are close enough.
-_WIDTHS = {
-    character: width
-    for characters, width in {
-        " \u00a0\u202f.,": 0.25,
-        "ijlt:;/'|\\": 0.28,
-        "frI()[]-!’‘": 0.34,
-        "sJ": 0.39,
-        "acez“”?": 0.45,
-        "−+<>=×±≤≥FPS": 0.57,
-        "mw&": 0.78,
-        "%MW@—": 0.92,
-    }.items()
-    for character in characters
-}
-
-
-def width(text: Text) -> float:
-    """About how many ems a line of this text takes."""
-    total = 0.0
-    for span in spans(text):
-        if isinstance(span, str):
-            total += sum(map(_character_width, span))
-        elif words := plain(span):
-            total += 0.56 * len(words) if getattr(span, "style", "") == "code" else 1.07 * width(words)
-        else:
-            total += 6  # a formula
-    return total
-
-
-def _character_width(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1
-    return _WIDTHS.get(character, 0.72 if character.isupper() else 0.5 if character.isascii() else 0.56)
+_NUMBER = re.compile(r"((?:[<>≤≥] ?)?[−+-]?(?=\.?\d)[\d,]*)((?:\.\d+)?(?:%|\*+|e[−+-]?\d+|\s×\s10\S+)?)")
 
 
 def split_number(cell: Cell) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from linlog_report.document import plain, spans
-from linlog_report.writers import formulas, outline, tables
+from linlog_report.writers import formulas, measure, outline, paper, tables
 
 _PACKAGE = "linlog_report.templates"
 
@@ -26,5 +26,5 @@ def environment(**settings: Any) -> Environment:
         **settings,
     )
     jinja.filters.update(kind=lambda value: type(value).__name__, plain=plain, spans=spans)
-    jinja.globals.update(formulas=formulas, outline=outline, tables=tables)
+    jinja.globals.update(formulas=formulas, measure=measure, outline=outline, paper=paper, tables=tables)
     return jinja

@@ -1,10 +1,17 @@
 """Raw text made fit for a file."""
 
 import re
+from collections.abc import Sequence
+
+from linlog_report.errors import Notice
+from linlog_report.names import listing
 
 # Control characters, and the halves of characters that a command line in another encoding leaves behind.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BREAKS = re.compile("[\t-\r\u2028\u2029]+")
+
+# A word this long may be broken anywhere, rather than run off the paper.
+LONG_WORD = re.compile(r"\S{30,}")
 
 
 def printable(text: str) -> str:
@@ -14,3 +21,9 @@ def printable(text: str) -> str:
 
 def utf8(text: str) -> bytes:
     return text.encode("utf-8", errors="replace")
+
+
+def missing_glyphs(characters: Sequence[str], cause: str, remedy: str) -> Notice:
+    """`cause` has a `{}` for the characters."""
+    shown = listing(f"{character} (U+{ord(character):04X})" for character in characters)
+    return Notice("missing_glyphs", "warning", f"{cause.format(shown)} {remedy}")

@@ -7,19 +7,21 @@ from jinja2 import Template
 from markupsafe import Markup
 
 from linlog_report.document import Figure
-from linlog_report.writers.job import Job
+from linlog_report.figures import PHONE_WIDTH
+from linlog_report.writers.job import FIGURE_WIDTH, Job
 from linlog_report.writers.templating import environment, source
 from linlog_report.writers.text import utf8
 
 
 def write(job: Job, path: Path) -> None:
-    path.write_bytes(utf8(page(job)))
+    path.write_bytes(utf8(job.once("html", lambda: page(job))))
 
 
 def page(job: Job) -> str:
     return _template().render(
         document=job.content.document,
         picture=partial(_inline_svg, job),
+        phone_width=PHONE_WIDTH,
         style=Markup(source("page.css")),
         script=Markup(source("page.js")),
     )
@@ -30,6 +32,5 @@ def _template() -> Template:
     return environment(autoescape=True).get_template("page.html")
 
 
-def _inline_svg(job: Job, figure: Figure) -> Markup:
-    svg = job.picture(figure, "svg").decode()
-    return Markup(svg[svg.index("<svg") :])
+def _inline_svg(job: Job, figure: Figure, width: float = FIGURE_WIDTH) -> Markup:
+    return Markup(job.picture(figure, "svg", width).decode())

@@ -1,0 +1,122 @@
+"""Fits a table to the width of the paper: by smaller type, then asides below their numbers, then in parts."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from linlog_report.document import Row, Table
+from linlog_report.writers import tables
+from linlog_report.writers.job import FIGURE_WIDTH
+from linlog_report.writers.measure import BOLD, least_width, width
+
+TEXT_WIDTH = 72 * FIGURE_WIDTH  # points, as are all lengths here unless they say ems
+TALLEST_FIGURE = 600
+GAP = 8  # between columns
+INDENT = 9
+
+_SETTINGS = ((9.5, False), (9, False), (8.5, False), (8, False), (9, True), (8.5, True), (8, True))
+_COMFORTABLE_TEXT, _LONGEST_WORD = 11, 17  # ems
+_MOST_LINES_KEPT_TOGETHER = 26
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A table, or some of its columns, as it goes on paper."""
+
+    table: Table
+    size: float
+    stacked: bool  # a number's aside goes below it
+    widths: tuple[float, ...]  # without the gaps
+    continued: bool
+
+    @property
+    def short(self) -> bool:
+        """Whether to keep it on one page."""
+        return sum(map(self._lines, self.table.rows)) <= _MOST_LINES_KEPT_TOGETHER
+
+    def _lines(self, row: Row) -> int:
+        return max(
+            math.ceil(self.size * width(cell.text) / room) + (self.stacked and bool(cell.aside))
+            for cell, room in zip(tables.cells_of(self.table, row), self.widths, strict=True)
+        )
+
+
+def sheets(table: Table) -> list[Sheet]:
+    """The whole table if it can fit; else parts that each repeat the first column, with the note under the last."""
+    needs = {stacked: _needs(table, stacked) for stacked in (False, True)}
+    # The least cramped setting among those that need the fewest parts.
+    size, stacked, parts = min(
+        ((size, stacked, _split(table, needs[stacked], size)) for size, stacked in _SETTINGS),
+        key=lambda setting: len(setting[2]),
+    )
+    return [
+        Sheet(
+            replace(_only(table, part), note=table.note if part is parts[-1] else ""),
+            size,
+            stacked,
+            _share([needs[stacked][column] for column in part], size),
+            continued=part is not parts[0],
+        )
+        for part in parts
+    ]
+
+
+def number_width(room: tables.Room, stacked: bool) -> float:
+    """In ems."""
+    number, aside = width(room.whole + room.fraction), 0.93 * width(room.aside)
+    return max(number, aside) if stacked else number + (aside + 0.35 if aside else 0)
+
+
+def _needs(table: Table, stacked: bool) -> list[tuple[float, float]]:
+    """For each column, in ems: the least width that it can take, and the width at which nothing wraps."""
+    needs = []
+    for index, (column, room) in enumerate(zip(table.columns, tables.rooms(table), strict=True)):
+        numeric, heading = column.align == "number", column.heading
+        cells = [cell for cell in tables.column_cells(table, index) if not (numeric and tables.split_number(cell))]
+        texts = [(cell.text, " ", cell.aside) for cell in cells]
+        indent = index == 0 and any(row.indent for row in table.rows)
+        line = max(map(width, texts), default=0) + indent
+        word = max(map(least_width, texts), default=0) + indent
+        word = max(word, BOLD * least_width(heading.text), 0.85 * least_width(heading.aside))
+        least = max(min(word, _LONGEST_WORD), min(line, _COMFORTABLE_TEXT), numeric * number_width(room, stacked), 1)
+        full = max(least, line, BOLD * width(heading.text), 0.85 * width(heading.aside))
+        needs.append((least + 0.1, 1.03 * full + 0.1))
+    return needs
+
+
+def _split(table: Table, needs: list[tuple[float, float]], size: float) -> list[list[int]]:
+    def fits(columns: list[int]) -> bool:
+        return sum(size * needs[column][0] + GAP for column in columns) - GAP <= TEXT_WIDTH
+
+    parts = [[0]]
+    for name, run in groupby(range(1, len(needs)), key=lambda column: table.columns[column].group):
+        group = list(run)
+        for columns in [group] if name and fits([0, *group]) else [[column] for column in group]:
+            if len(parts[-1]) > 1 and not fits(parts[-1] + columns):
+                parts.append([0])
+            parts[-1] += columns
+    return parts
+
+
+def _only(table: Table, columns: list[int]) -> Table:
+    rows = tuple(
+        row
+        if tables.is_heading(table, row)
+        else replace(row, cells=tuple(tables.cells_of(table, row)[column] for column in columns))
+        for row in table.rows
+    )
+    return replace(table, columns=tuple(table.columns[column] for column in columns), rows=rows)
+
+
+def _share(needs: list[tuple[float, float]], size: float) -> tuple[float, ...]:
+    """Spare room goes first to the columns that wrap, and then to all alike."""
+    widths = [size * least for least, _ in needs]
+    wants = [size * (full - least) for least, full in needs]
+    spare = TEXT_WIDTH - GAP * (len(needs) - 1) - sum(widths)
+    waiting = sorted(range(len(needs)), key=wants.__getitem__)
+    for position, column in enumerate(waiting):
+        claim = math.sqrt(wants[column]) / sum(math.sqrt(wants[other]) for other in waiting[position:])
+        given = min(wants[column], max(spare, 0) * max(claim, 0.3 * (wants[column] < 3 * size)))
+        widths[column] += given
+        spare -= given
+    return tuple(math.floor(100 * (room + spare / len(needs))) / 100 for room in widths)

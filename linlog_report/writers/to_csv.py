@@ -1,0 +1,72 @@
+"""Tables as CSV that a spreadsheet opens without running anything. The `.csv` output holds the predictions."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from pandas import DataFrame
+
+from linlog_report.document import Table, plain
+from linlog_report.writers import tables
+from linlog_report.writers.job import Job
+from linlog_report.writers.text import utf8
+
+# A cell that starts like a formula, unless it is only a signed number. Both Python's and Arrow's engines read these.
+_FORMULA = r"^(?:[\t\r\n]| *[=+\-@])"
+_SIGNED_NUMBER = r"^[+\-][0-9.,]*(?:[eE][+\-]?[0-9]+)?%?$"
+
+
+def write(job: Job, path: Path) -> None:
+    write_frame(job.content.prediction_table(), path)
+
+
+def write_frame(frame: DataFrame, path: Path, start: bytes = codecs.BOM_UTF8) -> None:
+    """Without the byte-order mark at the `start`, Excel garbles accents."""
+    columns = [_column(frame.iloc[:, position]) for position in range(frame.shape[1])]
+    with path.open("wb") as file:
+        file.write(start)
+        pyarrow.csv.write_csv(pa.table(columns, names=[inert(str(name)) for name in frame.columns]), file)
+
+
+def write_table(table: Table, path: Path) -> None:
+    """A table as printed, with each aside in a column of its own and minus signs that programs read."""
+    with_aside = [any(cell.aside for cell in tables.column_cells(table, k)) for k in range(len(table.columns))]
+
+    def line(pairs: Iterable[tuple[str, str]]) -> list[str]:
+        kept = [text for pair, both in zip(pairs, with_aside, strict=True) for text in pair[: 1 + both]]
+        return [inert(text.replace("−", "-").replace("\u00a0", " ")) for text in kept]
+
+    headings = [
+        ": ".join(filter(None, (column.group, plain(column.heading.text), plain(column.heading.aside))))
+        for column in table.columns
+    ]
+    lines = [line((heading, f"{heading} (detail)") for heading in headings)]
+    lines += [line((plain(cell.text), plain(cell.aside)) for cell in tables.cells_of(table, row)) for row in table.rows]
+    text = StringIO()
+    csv.writer(text).writerows(lines)
+    path.write_bytes(codecs.BOM_UTF8 + utf8(text.getvalue()))
+
+
+def inert(text: str) -> str:
+    """A leading apostrophe tells a spreadsheet that the rest is text."""
+    return f"'{text}" if re.match(_FORMULA, text) and not re.match(_SIGNED_NUMBER, text) else text
+
+
+def _column(values: Any) -> Any:
+    try:
+        column = pa.array(values, from_pandas=True)
+    except pa.ArrowException:  # objects of mixed types
+        column = pa.array(values.astype("string"), from_pandas=True)
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
+        return column
+    risky = pc.and_not(pc.match_substring_regex(column, _FORMULA), pc.match_substring_regex(column, _SIGNED_NUMBER))
+    return pc.if_else(risky, pc.utf8_replace_slice(column, 0, 0, "'"), column)

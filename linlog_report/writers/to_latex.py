@@ -1,0 +1,65 @@
+"""The report as a booktabs document for pdflatex, with its figures in a folder beside it."""
+
+import re
+import zlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from linlog_report.document import Figure, Table
+from linlog_report.writers import latex_text, outline
+from linlog_report.writers.job import Job
+from linlog_report.writers.templating import environment
+from linlog_report.writers.text import missing_glyphs, utf8
+
+
+def write(job: Job, path: Path) -> None:
+    document, folder = job.content.document, path.with_name(_folder_name(path.stem))
+    for figure in outline.blocks_of(document, Figure):
+        folder.mkdir(exist_ok=True)
+        (folder / f"{outline.file_stem(document, figure)}.pdf").write_bytes(job.picture(figure, "pdf"))
+    body = _jinja().get_template("latex-body.tex").render(document=document, folder=folder.name)
+    if missing := latex_text.unprintable(body):
+        job.notices.append(
+            missing_glyphs(
+                missing,
+                "pdflatex has no glyph for {}, so the LaTeX prints such code points instead.",
+                "Write a .pdf or .docx file, or rename with --label.",
+            )
+        )
+    points = [f"{ord(character):04X}" for character in missing]
+    path.write_bytes(utf8(_jinja().get_template("latex.tex").render(body=Markup(body), missing=points)))
+
+
+def table_alone(table: Table) -> str:
+    """One table, for a paper to `\\input`."""
+    return _jinja().get_template("latex-table-alone.tex").render(block=table)
+
+
+def _folder_name(stem: str) -> str:
+    """Only characters that are safe in `\\includegraphics`; a checksum keeps different names apart."""
+    safe = re.sub(r"[^A-Za-z0-9_]+", "-", stem)
+    return f"{stem}-figures" if safe == stem else f"{safe}-{zlib.crc32(utf8(stem)):08x}-figures".lstrip("-")
+
+
+def _escaped(value: object) -> Markup:
+    # With autoescape on, Jinja marks what macros return, so their output is not escaped again.
+    return value if isinstance(value, Markup) else Markup(latex_text.escape(str(value)))
+
+
+@cache
+def _jinja() -> Environment:
+    jinja = environment(
+        autoescape=True,
+        finalize=_escaped,
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+    )
+    jinja.filters["operator"] = lambda text: Markup(latex_text.operator(text))
+    return jinja

@@ -1,0 +1,115 @@
+"""The report as a PDF. A fixed Typst template reads the document as JSON, so no user's text is ever Typst source."""
+
+import json
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import typst
+
+from linlog_report import maths
+from linlog_report.document import Cell, Document, Equation, Figure, InlineMath, Table
+from linlog_report.writers import formulas, outline, paper, tables
+from linlog_report.writers.job import Job
+from linlog_report.writers.templating import source
+from linlog_report.writers.text import LONG_WORD, missing_glyphs, printable
+
+
+def write(job: Job, path: Path) -> None:
+    path.write_bytes(job.once("pdf", lambda: _typeset(job)))
+
+
+def _typeset(job: Job) -> bytes:
+    document = job.content.document
+    report = json.dumps(_data(document, document), ensure_ascii=False)
+    measures = {"width": paper.TEXT_WIDTH, "tallest": paper.TALLEST_FIGURE, "gap": paper.GAP, "indent": paper.INDENT}
+    # Typst's own fonts look the same on every machine. The machine's are loaded only for what those lack.
+    lacking = _unprintable(sorted(character for character in set(report) if not character.isascii()), False)
+    if missing := _unprintable(lacking, True):
+        job.notices.append(
+            missing_glyphs(
+                missing,
+                "No font on this computer has {}, so the PDF shows boxes instead.",
+                "Install a font that does (such as Noto), or rename with --label.",
+            )
+        )
+    with TemporaryDirectory() as folder:
+        for figure in outline.blocks_of(document, Figure):
+            Path(folder, f"{figure.name}.pdf").write_bytes(job.picture(figure, "pdf"))
+        template = Path(folder, "report.typ")
+        template.write_text(source("report.typ"), encoding="utf-8")
+        inputs = {"report": report, "paper": json.dumps(measures), "long-word": LONG_WORD.pattern}
+        return typst.compile(str(template), root=folder, sys_inputs=inputs, ignore_system_fonts=not lacking)
+
+
+def _unprintable(characters: list[str], system_fonts: bool) -> list[str]:
+    """Typst draws a box for a missing glyph without a word, except when asked for PDF/A."""
+    if not characters:
+        return []
+    compiler = typst.Compiler(ignore_system_fonts=not system_fonts)
+
+    def among(some: list[str]) -> list[str]:
+        try:
+            compiler.compile(
+                b"#sys.inputs.text", format="pdf", sys_inputs={"text": " ".join(some)}, pdf_standards="a-2b"
+            )
+        except typst.TypstError:
+            half = len(some) // 2
+            return among(some[:half]) + among(some[half:]) if half else some
+        return []
+
+    return among(characters)
+
+
+def _data(value: Any, document: Document) -> Any:
+    """Each block or span as a dictionary of its fields and its `kind`."""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, tuple | list):
+        return [_data(item, document) for item in value]
+    if not is_dataclass(value):
+        return value
+    data: dict[str, Any] = {"kind": type(value).__name__}
+    if isinstance(value, Equation):
+        return data | {"pieces": [_formula(piece, index > 0) for index, piece in enumerate(value.pieces)]}
+    if isinstance(value, InlineMath):
+        return data | {"node": _formula(value.node)}
+    if isinstance(value, Table):
+        sheets = [_sheet(sheet, document) for sheet in paper.sheets(value)]
+        return data | {"number": outline.number_of(document, value), "sheets": sheets}
+    if isinstance(value, Figure):
+        data["number"] = outline.number_of(document, value)
+    if isinstance(value, Cell):
+        data["parts"] = tables.split_number(value)
+    return data | _fields(value, document)
+
+
+def _fields(value: Any, document: Document) -> dict[str, Any]:
+    names = [field.name for field in fields(value) if field.name not in ("chart", "data", "table")]
+    return {name: _data(getattr(value, name), document) for name in names}
+
+
+def _sheet(sheet: paper.Sheet, document: Document) -> dict[str, Any]:
+    table = sheet.table
+    return (
+        _fields(table, document)
+        | _fields(sheet, document)
+        | {
+            "short": sheet.short,
+            "prose": tables.is_prose(table),
+            "groups": _data(tables.groups(table), document),
+            "rooms": _data(tables.rooms(table), document),
+        }
+    )
+
+
+def _formula(node: maths.Node, continued: bool = False) -> list[dict[str, Any]]:
+    row = []
+    for item in formulas.row(node, continued):
+        data: dict[str, Any] = {"kind": type(item).__name__}
+        for name in getattr(item, "__match_args__", ()):
+            part = getattr(item, name)
+            data[name] = printable(part) if isinstance(part, str) else _formula(part)
+        row.append(data)
+    return row

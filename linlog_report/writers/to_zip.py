@@ -1,0 +1,62 @@
+"""The supplement: the report, its figures and tables one by one, and what it takes to reproduce the numbers."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from linlog_report.document import Figure, Table
+from linlog_report.spec import Spec
+from linlog_report.writers import outline, scripts, to_csv, to_html, to_json, to_latex, to_pdf
+from linlog_report.writers.job import Job
+from linlog_report.writers.templating import environment
+from linlog_report.writers.text import utf8
+
+COLUMN_WIDTH = 3.5  # inches: one column of a two-column journal
+
+
+def write(job: Job, path: Path) -> None:
+    with TemporaryDirectory(dir=path.parent) as name, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        folder = Path(name)
+        _fill(job, folder)
+        for file in sorted(file for file in folder.rglob("*") if file.is_file()):
+            archive.write(file, file.relative_to(folder).as_posix())
+
+
+def _fill(job: Job, folder: Path) -> None:
+    content, document = job.content, job.content.document
+    to_html.write(job, folder / "report.html")
+    to_pdf.write(job, folder / "report.pdf")
+    to_json.write(job, folder / "results.json")
+    (folder / "figures").mkdir()
+    for figure in outline.blocks_of(document, Figure):
+        for form in ("pdf", "svg", "png"):
+            picture = job.picture(figure, form, COLUMN_WIDTH)
+            (folder / "figures" / f"{outline.file_stem(document, figure)}.{form}").write_bytes(picture)
+    (folder / "tables").mkdir()
+    for table in outline.blocks_of(document, Table):
+        stem = outline.file_stem(document, table)
+        (folder / "tables" / f"{stem}.tex").write_bytes(utf8(to_latex.table_alone(table)))
+        to_csv.write_table(table, folder / "tables" / f"{stem}.csv")
+    if content.spec.include_data:
+        to_csv.write_frame(content.data_table(), folder / scripts.DATA_FILE, start=b"")  # R trips on the mark
+    jinja = environment()
+    texts = {
+        "README.txt": jinja.get_template("supplement-readme.txt").render(document=document, results=content.results),
+        "paper-text.txt": jinja.get_template("supplement-text.txt").render(
+            document=document, figures=outline.blocks_of(document, Figure)
+        ),
+        "analysis.toml": settings(content.spec),
+        "reproduce.py": scripts.script(content.results, scripts.PYTHON),
+        "reproduce.R": scripts.script(content.results, scripts.R),
+    }
+    for name, text in texts.items():
+        (folder / name).write_bytes(utf8(text))
+
+
+def settings(spec: Spec) -> str:
+    """The options as TOML for --config. JSON spells these values as TOML does, but for the DEL character."""
+    return "".join(
+        f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}\n"
+        for name, value in spec.options().items()
+    ).replace("\x7f", r"\u007f")

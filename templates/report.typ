@@ -1,0 +1,200 @@
+// Lays out the document that writers/to_pdf.py passes in as JSON.
+#let report = json(bytes(sys.inputs.report))
+#let paper = json(bytes(sys.inputs.paper))
+#let (text-width, gap) = (paper.width * 1pt, paper.gap * 1pt)
+#let colours = (linear: rgb("b34d00"), logistic: rgb("0067a9"))
+#let muted = rgb("595959")
+#let serif = "Libertinus Serif"
+
+// Text and formulas
+
+#let formula(row) = for node in row {
+  let kind = node.kind
+  if kind == "Symbol" { node.text.clusters().map(letter => [#symbol(letter)]).join() }
+  else if kind in ("Number", "Words") { math.class("normal", text(font: serif, node.text)) }
+  else if kind == "Gap" { h(0.2em) }
+  else if kind == "Sign" { math.class("unary", symbol(node.text)) }
+  else if kind == "Operator" { [#symbol(node.text)] }
+  else if kind == "Fraction" { math.frac(formula(node.top), formula(node.bottom)) }
+  else if kind == "Power" { math.attach(formula(node.base), tr: formula(node.exponent)) }
+  else if kind == "Subscript" { math.attach(formula(node.base), br: formula(node.index)) }
+  else if kind == "Accent" { math.accent(formula(node.base), if node.mark == "hat" { "\u{302}" } else { "\u{304}" }) }
+  else if kind == "Brackets" { $(#formula(node.inner))$ }
+}
+
+#let words(string) = {
+  let start = 0
+  for long in string.matches(regex(sys.inputs.long-word)) {
+    string.slice(start, long.start)
+    long.text.clusters().map(box).join()
+    start = long.end
+  }
+  [#string.slice(start)]
+}
+
+#let mono(string) = text(font: "DejaVu Sans Mono", size: 0.8em, words(string))
+
+#let spans(value) = {
+  if type(value) == str { words(value) }
+  else if type(value) == array { value.map(spans).join() }
+  else if value.kind == "InlineMath" { math.equation(formula(value.node)) }
+  else if value.style == "emphasis" { emph(words(value.text)) }
+  else if value.style == "code" { mono(value.text) }
+  else if value.style == "strong" { strong(words(value.text)) }
+  else { text(fill: colours.at(value.style), strong(words(value.text))) }
+}
+
+#let given(value) = value not in ("", ())
+#let note(value) = text(size: 8.5pt, fill: muted, par(leading: 0.5em, spans(value)))
+#let caption(label, item) = text(size: 9pt, par(leading: 0.5em)[*#label. #words(item.title)* #spans(item.caption)])
+
+#let equation(pieces) = block(inset: (left: 1.5em), above: 1em, below: 1em, context {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  let room = text-width - 3.5em.to-absolute()
+  par(hanging-indent: 1.5em, leading: 0.6em, for (index, piece) in pieces.enumerate() {
+    // Something unseen on its left keeps a piece's first operator spaced as one between terms.
+    let before = if index > 0 { math.class("normal", box()) }
+    let set-piece = box(math.equation(math.display(before + formula(piece))))
+    text(size: calc.min(1, room / measure(set-piece).width) * 1em, set-piece)
+  })
+})
+
+// Tables
+
+#let aside(value) = text(size: 0.93em, fill: muted, spans(value))
+
+#let number-cell(cell, room, stacked) = {
+  // Each part is as wide as the widest in its column, which lines up the decimal points.
+  let padded(body, width) = body + h(calc.max(0pt, width - measure(body).width))
+  let (whole, fraction) = cell.parts
+  box(h(calc.max(0pt, room.whole - measure(whole).width)) + whole + padded([#fraction], room.fraction))
+  if stacked {
+    if given(cell.aside) { linebreak() + aside(cell.aside) }
+  } else if room.aside > 0pt {
+    sym.wj + box(h(0.3em) + padded(aside(cell.aside), room.aside))
+  }
+}
+
+#let text-cell(cell) = spans(cell.text) + if given(cell.aside) [ #aside(cell.aside)]
+
+#let sheet-table(sheet) = context {
+  let count = sheet.columns.len()
+  let rooms = sheet.rooms.map(room => (
+    whole: measure(room.whole).width,
+    fraction: measure(room.fraction).width,
+    aside: measure(aside(room.aside)).width,
+  ))
+  let inset(x, span: 1, y: 0.36em) = (
+    left: if x > 0 { gap / 2 } else { 0pt },
+    right: if x + span < count { gap / 2 } else { 0pt },
+    y: y,
+  )
+  let groups = ()
+  let x = 0
+  for (name, span) in sheet.groups {
+    let body = if name != "" { block(width: 100%, stroke: (bottom: 0.4pt + gray), inset: (bottom: 0.4em), words(name)) }
+    groups.push(table.cell(colspan: span, align: center + bottom, inset: inset(x, span: span, y: 0.25em) + (top: 0.5em), [#body]))
+    x += span
+  }
+  let headings = sheet.columns.enumerate().map(((x, column)) => table.cell(inset: inset(x, y: 0.5em), {
+    strong([#spans(column.heading.text)])
+    if given(column.heading.aside) { linebreak() + text(size: 0.9em, aside(column.heading.aside)) }
+  }))
+  let cells(row) = if row.cells.len() == 1 and count > 1 {
+    table.cell(colspan: count, text-cell(row.cells.first()))
+  } else {
+    range(count).map(x => {
+      let cell = row.cells.at(x, default: none)
+      if cell == none { [] }
+      else if sheet.columns.at(x).align == "number" and cell.parts != none { number-cell(cell, rooms.at(x), sheet.stacked) }
+      else if x == 0 and row.indent { pad(left: paper.indent * 1pt, text-cell(cell)) }
+      else { [#text-cell(cell)] }
+    })
+  }
+  let between = if sheet.prose { table.hline(stroke: 0.3pt + luma(200)) } else { () }
+  let air = table.cell(colspan: count, inset: 0.07em, [])
+  set table.cell(breakable: false)
+  table(
+    columns: sheet.widths.enumerate().map(((x, width)) => width * 1pt + inset(x).left + inset(x).right),
+    align: (x, _) => if sheet.columns.at(x).align == "number" { center } else { left },
+    inset: (x, _) => inset(x, y: if sheet.prose { 0.5em } else { 0.36em }),
+    stroke: none,
+    table.header(table.hline(stroke: 0.7pt), ..groups, ..headings, table.hline(stroke: 0.4pt), air),
+    ..sheet.rows.map(cells).intersperse(between).flatten(),
+    table.footer(air, table.hline(stroke: 0.7pt)),
+  )
+}
+
+#let show-table(item) = for sheet in item.sheets {
+  let label = [Table #item.number#if sheet.continued [, continued]]
+  block(breakable: not sheet.short, above: 1.5em, below: 1.5em, {
+    block(sticky: true, below: 0.55em, caption(label, sheet))
+    block(spacing: 0.55em, {
+      set text(size: sheet.size * 1pt)
+      set par(leading: 0.45em)
+      sheet-table(sheet)
+    })
+    if given(sheet.note) { block(above: 0.55em, note(sheet.note)) }
+  })
+}
+
+// Blocks
+
+#let show-figure(item) = block(breakable: false, above: 1.3em, below: 1.5em, context {
+  let picture = image.with(item.name + ".pdf", alt: item.alt)
+  let shrink = calc.min(1, paper.tallest * 1pt / measure(picture(width: text-width)).height)
+  align(center, picture(width: shrink * text-width))
+  block(above: 0.6em, caption([Figure #item.number], item))
+})
+
+#let show-paragraph(item, sticky) = {
+  let body = spans(item.text)
+  if item.role == "facts" { block(sticky: true, text(size: 9.5pt, fill: muted, body)) }
+  else if item.role == "note" { note(item.text) }
+  else if item.role == "verdict" {
+    block(stroke: (left: 2pt), inset: (left: 11pt, y: 3pt), outset: (left: -1pt), text(size: 12pt, body))
+  } else if item.role == "warning" {
+    block(width: 100%, stroke: 0.6pt + rgb("b08a2e"), fill: rgb("fdf8ea"), inset: 7pt, body)
+  } else { block(sticky: sticky, par(body)) }
+}
+
+#let show-block(item, next) = {
+  let kind = item.kind
+  if kind == "Paragraph" { show-paragraph(item, next in ("Equation", "Bullets", "Command")) }
+  else if kind == "Heading" { heading(level: 2, words(item.text)) }
+  else if kind == "Bullets" { (if item.numbered { enum } else { list })(..item.items.map(spans)) }
+  else if kind == "Command" { block(width: 100%, fill: rgb("f5f5f3"), inset: 7pt, mono(item.text)) }
+  else if kind == "Equation" { equation(item.pieces) }
+  else if kind == "Table" { show-table(item) }
+  else if kind == "Figure" { show-figure(item) }
+}
+
+// The document
+
+#set document(title: report.title, author: if report.author == none { () } else { report.author }, date: none)
+#set page(paper: "a4", margin: (x: (210mm - text-width) / 2, y: 22mm), numbering: "1")
+#set text(font: serif, size: 10.5pt, fill: rgb("1a1a1a"), lang: "en", hyphenate: false, number-width: "tabular")
+#set par(leading: 0.6em, spacing: 1.05em)
+#set list(indent: 0.4em, spacing: 0.75em)
+#set enum(indent: 0.4em, spacing: 0.75em)
+#set heading(numbering: (..levels) => if levels.pos().len() == 1 { str(levels.pos().first()) })
+#show heading.where(level: 1): it => block(above: 22pt, below: 11pt, sticky: true, text(size: 13.5pt, {
+  text(fill: luma(118), weight: "regular", counter(heading).display())
+  h(0.7em)
+  it.body
+}))
+#show heading.where(level: 2): it => block(above: 17pt, below: 9pt, sticky: true, text(size: 11pt, it.body))
+
+#block(width: 100%, stroke: (bottom: 0.6pt), inset: (bottom: 12pt), {
+  set par(spacing: 10pt, leading: 0.4em)
+  par(text(size: 22pt, words(report.title)))
+  par(text(size: 13pt, fill: muted, style: "italic", words(report.subtitle)))
+  if report.author != none { par(words(report.author)) }
+})
+
+#for section in report.sections {
+  heading(level: 1, section.title)
+  for (index, item) in section.blocks.enumerate() {
+    show-block(item, section.blocks.at(index + 1, default: (kind: none)).kind)
+  }
+}
