@@ -19,6 +19,7 @@ from linlog_report.errors import InputError
 from linlog_report.names import listing, quoted
 
 MOST_BYTES = 8 * 10**9
+ARCHIVE_ERRORS = (OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _BLOCK = 2**20
 _KEPT_BEFORE_SIZE_IS_KNOWN = 2**27
 _CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
@@ -105,7 +106,7 @@ def _unpack(path: Path, name: str) -> tuple[str, bytes]:
         return Path(name).stem, _inflate(lambda: pa.input_stream(path, compression=_CODECS[suffix]), name)
     except PermissionError:
         raise
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except ARCHIVE_ERRORS as error:
         raise InputError(
             f"{quoted(name)} cannot be unpacked: it is damaged, locked with a password, or not a {suffix} archive.",
             hint="Download it again, or unpack it yourself and name the file inside.",

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from linlog_report.errors import InputError, Notice
 from linlog_report.names import folded, listing, plural, quoted
-from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, column_name, excerpt
+from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, column_name, excerpt, is_nameless
 from linlog_report.reading.dates import is_date
 from linlog_report.reading.gaps import MISSING_WORDS
 from linlog_report.reading.numbers import is_number
@@ -23,6 +23,10 @@ Row = Sequence[str]
 _SUMMARY = re.compile(
     r"(grand |overall )?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|totale?|totaal|moyenne)"
     r"( \(.*\))? ?:?"
+)
+# These could be names or levels, so they count only beside one of the above.
+_LESSER_SUMMARY = re.compile(
+    r"(n|count|sd|se|std|var|variance|standard (deviation|error)|(min|max)(imum)?|range|mode) ?:?"
 )
 
 
@@ -87,8 +91,12 @@ def no_rows(name: str) -> InputError:
 
 
 def trim(cells: Cells, picked: Sequence[int], search: Search) -> tuple[Cells, dict[int, Row]]:
-    """Without blank rows anywhere, and rows at either end that are not data. Also gives the latter, by number."""
-    rows = _filled_rows(list(cells.columns.values()), len(cells.row_numbers))
+    """Without blank rows, repeated headers, and rows at either end that are not data. Also gives those, by number."""
+    blank = _rows_where(cells, lambda column, _: pc.utf8_is_space(column).fill_null(True))
+    # Files joined end to end repeat their header. With one column, that could be a level.
+    repeats = _rows_where(cells, lambda column, name: pc.equal(column, name).fill_null(is_nameless(name)))
+    repeats &= ~blank & (len(cells.columns) > 1)
+    rows = np.flatnonzero(~blank & ~repeats)
     ends = rows if len(rows) <= 2 * HEAD_ROWS else np.concatenate([rows[:HEAD_ROWS], rows[-HEAD_ROWS:]])
     texts = {place: _texts(column, ends) for place, column in sorted(cells.columns.items())}
     data = np.flatnonzero(_are_data(texts, picked, search, len(ends)))
@@ -103,6 +111,7 @@ def trim(cells: Cells, picked: Sequence[int], search: Search) -> tuple[Cells, di
         int(cells.row_numbers[ends[index]]): [column[index] for column in texts.values()]
         for index in (*range(first), *range(last + 1, len(ends)))
     }
+    skipped |= dict.fromkeys(cells.row_numbers[repeats].tolist(), cells.header)
     wanted = cells.columns if search.echo else picked
     trimmed = replace(
         cells,
@@ -130,17 +139,19 @@ def _texts(column: RawColumn, rows: Array) -> list[str]:
     return [(cell or "").strip() for part in parts for cell in column.take(part).cells.to_pylist()]
 
 
-def _filled_rows(columns: Sequence[RawColumn], count: int) -> Array:
-    blank = np.ones(count, bool)
-    for column in columns:
-        if blank.any():
-            blank &= pc.utf8_is_space(column.cells).fill_null(True).to_numpy()
-    return np.flatnonzero(~blank)
+def _rows_where(cells: Cells, test: Callable[[Any, str], Any]) -> Array:
+    """The rows in which every cell passes. One column usually settles it."""
+    passing = np.ones(len(cells.row_numbers), bool)
+    for place, column in cells.columns.items():
+        if passing.any():
+            passing &= test(column.cells, cells.header[place]).to_numpy()
+    return passing
 
 
 def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Search, count: int) -> list[bool]:
     words = {place: [folded(cell) for cell in column] for place, column in texts.items()}
     seen = {place: Counter(column) for place, column in words.items()}
+    summed = {place: any(map(is_summary, counts)) for place, counts in seen.items()}
     # A few rows to predict for need not repeat any level.
     words_suffice = search.echo and not any(is_number(cell) for place in picked for cell in words[place])
 
@@ -149,7 +160,7 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
 
     def is_data(index: int) -> bool:
         place, first = next(((place, column[index]) for place, column in words.items() if column[index]), (0, ""))
-        if is_summary(first) and seen[place][first] == 1:
+        if seen[place][first] == 1 and (is_summary(first) or (summed[place] and _LESSER_SUMMARY.fullmatch(first))):
             return False
         asked = {place: words[place][index] for place in picked}
         if values := {place: cell for place, cell in asked.items() if cell not in MISSING_WORDS}:

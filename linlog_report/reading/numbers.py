@@ -27,7 +27,7 @@ _CLEANING = [
     (rf"\s*(?:{_CURRENCY}|%)\s*", ""),
     (r"^\s*\(\s*([\d.,][^()]*)\)\s*$", r"-\1"),
     (r"^[\s']+|\s+$", ""),
-    (r"^([0-9][0-9., ']*)-$", r"-\1"),
+    (r"^([0-9][0-9., ']*[.,][0-9]+)-$", r"-\1"),  # an accountant's minus; a bare "2-" may be a grade
 ]
 
 
@@ -156,7 +156,7 @@ def check_signs(name: str, distinct: Distinct, numbers: Numbers, row_numbers: Ar
 
 
 def _clean(texts: Any) -> Any:
-    if not _matches(texts, "[^-+0-9.,]").any():
+    if not _matches(texts, "[^-+0-9.,]|-$").any():
         return texts
     if _matches(texts, FULL_WIDTH).any():
         texts = pa.array([narrow(text) for text in texts.to_pylist()], pa.string())

@@ -12,7 +12,7 @@ from linlog_report.errors import InputError, Notice
 from linlog_report.names import find, listing, match, quoted
 from linlog_report.reading import layout
 from linlog_report.reading.cells import HEAD_ROWS, Cells, cell_text, from_objects, text_head
-from linlog_report.reading.files import File, empty_file, refuse_oversize
+from linlog_report.reading.files import ARCHIVE_ERRORS, File, empty_file, refuse_oversize
 from linlog_report.reading.request import Search
 from linlog_report.spec import Spec
 from linlog_report.table import Source
@@ -29,7 +29,7 @@ def read_workbook(file: File, search: Search, spec: Spec) -> Cells:
         grid = book.get_sheet_by_name(sheet, load_merged_cells=has_merges)
         values = grid.to_python(skip_empty_area=False)
         _fill_down(values, grid.merged_cell_ranges if has_merges else [], header.row)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ARCHIVE_ERRORS) as error:
         raise InputError(
             f"{quoted(file.name)} cannot be opened as a workbook: it is damaged, has a password, or is another format.",
             hint="Open it in a spreadsheet program and save it again as .xlsx or CSV, without a password.",

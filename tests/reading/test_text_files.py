@@ -35,6 +35,8 @@ FORMS = {
     "units": HEADER + "h,,yes/no\n" + BODY,
     "dashes for units": HEADER + "-,,\n" + BODY,
     "total": CLEAN + "Total,,2\n",
+    "summary block": CLEAN + "\nMean,,0.5\nSD,,0.58\nN,4,4\n",
+    "two files joined": CLEAN.replace("3.25", HEADER + "3.25"),
     "blank rows": CLEAN.replace("yes\n", "yes\n\n,,\n  \n"),
     "margin": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "trailing commas": HEADER + BODY.replace("\n", ",\n"),
