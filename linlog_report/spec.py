@@ -123,7 +123,7 @@ def make_spec(options: Mapping[str, Any]) -> Spec:
             stored.pop("formula", None)
         given = stored | given
     defaults = {option.name: option.default for option in fields(Spec)}
-    values = {}
+    values: dict[str, Any] = {}
     for typed, value in given.items():
         name = match(typed, list(defaults), "option")
         try:
@@ -204,7 +204,8 @@ def _texts(value: object) -> tuple[str, ...]:
 
 
 def _prediction_rows(value: Any) -> tuple[str | Mapping[str, str], ...]:
-    rows = [value] if isinstance(value, str | Mapping) else value.to_dict("records") if hasattr(value, "iloc") else value
+    value = value.to_dict("records") if hasattr(value, "columns") else value
+    rows = [value] if isinstance(value, str | Mapping) else value
     return tuple(row if isinstance(row, str) else {str(k): _text(v) for k, v in dict(row).items()} for row in rows)
 
 

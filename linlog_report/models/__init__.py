@@ -1,0 +1,1 @@
+"""Fitting: least squares, the three logistic families, Firth's estimator, and their errors."""

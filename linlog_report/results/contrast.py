@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from linlog_report.results import conventions
 from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate, Side
 
@@ -81,6 +82,10 @@ class CrossValidation:
     gain: Interval | None  # G: logistic skill − linear skill
     tree_gain: Interval  # T: the tree's skill − the better model's
     better_term: BetterTerm | None = None
+
+    @property
+    def tree_wins(self) -> bool:
+        return self.tree_gain.estimate >= conventions.TREE_LEAD and self.tree_gain.low > 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,3 @@
+from linlog_report.cli import run
+
+run()

@@ -1,0 +1,167 @@
+"""The Python calls: `analyze` a table, and get a `Report`."""
+
+import html
+import os
+import warnings
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linlog_report import writers
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import listing, quoted
+from linlog_report.spec import Spec, make_spec, shell_word
+
+# Importing statsmodels changes the warning filters, which are the caller's.
+with warnings.catch_warnings():
+    import pandas as pd
+
+    from linlog_report import pipeline
+    from linlog_report.assessment.prediction import predict
+    from linlog_report.assessment.requests import file_rows, predict_requested
+    from linlog_report.design.request import columns_to_read
+    from linlog_report.exports import as_frames, as_json
+    from linlog_report.reading import describe_columns, read_table
+    from linlog_report.sections import build_document
+    from linlog_report.sections.terminal import terminal_summary
+
+if TYPE_CHECKING:
+    from linlog_report.document import Document
+    from linlog_report.results import Results
+
+FilePath = str | os.PathLike[str]
+_MOST_COLUMNS_LISTED = 60
+
+
+def analyze(data: "FilePath | pd.DataFrame", outcome: str | None = None, **options: Any) -> "Report":
+    """Fit linear and logistic regression to a file or a DataFrame, and compare them.
+
+    Each option of the command is a keyword of the same name: `predictors=["age", "smoker"]`, `cut="<2500"`,
+    `reference={"race": "White"}`, `predict=[{"age": 30}]`. A mistake that you can fix raises `InputError`.
+    """
+    return make_report(data, make_spec({"outcome": outcome, **options}))
+
+
+def make_report(data: Any, spec: Spec, progress: Callable[[str], None] = lambda step: None) -> "Report":
+    progress("Reading the table")
+    with pipeline.numerics():
+        if not (spec.outcome or spec.formula):
+            raise _no_outcome(data, spec)
+        table = read_table(data, columns_to_read(spec), spec)
+    inputs = [Path(path).resolve() for path in (data, spec.predict_file) if isinstance(path, str | os.PathLike)]
+    return Report(pipeline.run(table, spec, progress), inputs)
+
+
+class Report:
+    """One analysis, ready to save, to query or to show in a notebook."""
+
+    def __init__(self, analysis: pipeline.Analysis, inputs: list[Path]) -> None:
+        self._analysis, self._inputs = analysis, inputs
+
+    @property
+    def results(self) -> "Results":
+        return self._analysis.results
+
+    @property
+    def spec(self) -> Spec:
+        return self.results.spec
+
+    @cached_property
+    def document(self) -> "Document":
+        return build_document(self.results)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """One row for each coefficient of each model."""
+        return as_frames.coefficient_frame(self.results)
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        """Each predictor's average effect per unit in both models, and their difference with its interval."""
+        return as_frames.tidy_frame(as_json.effect_rows(self.results.contrast.effects))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What a `.json` output holds."""
+        return as_json.to_dict(self.results)
+
+    def save(self, *paths: FilePath) -> None:
+        """Write each path in the format that its extension names; all of them, or none."""
+        for notice in self.write([Path(path) for path in paths]):
+            warnings.warn(notice.message, stacklevel=2)
+
+    def write(self, paths: list[Path]) -> list[Notice]:
+        """As `save`, returning what a format could not show instead of warning about it."""
+        with pipeline.numerics():
+            return writers.save(self, paths, self._inputs)
+
+    @pipeline.numerics()
+    def predict(self, new: "FilePath | pd.DataFrame") -> pd.DataFrame:
+        """The new rows with both models' predictions. A predictor that they lack takes its typical value."""
+        study = self._analysis.study
+        variables = study.sample.layout.variables
+        asked = file_rows(new, self._analysis.coding, variables, self.spec)
+        predictions, _ = predict_requested(study, [asked])
+        given = new if isinstance(new, pd.DataFrame) else asked.echo
+        assumed = [name for name in variables if asked.assumed[name].any()]
+        typical = as_frames.values_frame(self.results, predictions)[assumed].set_axis(given.index)
+        return as_frames.prediction_frame(self.results, predictions, pd.concat([given, typical], axis=1))
+
+    @pipeline.numerics()
+    def prediction_table(self) -> pd.DataFrame:
+        """The requested rows, or else the fitted ones, with both models' predictions."""
+        analysis, results = self._analysis, self.results
+        if results.predictions is None:
+            # With --trials a row of the table is two rows of the sample.
+            sample = analysis.study.sample
+            first = ~pd.Index(sample.row_numbers).duplicated()
+            given = self.data_table()
+            given.insert(0, "row" if "row" not in given else "row_in_file", sample.row_numbers[first])
+            return as_frames.prediction_frame(results, predict(analysis.study, sample.values_in(first)), given)
+        given = as_frames.values_frame(results, results.predictions)
+        if analysis.echo is not None:
+            typed = len(self.spec.predict)
+            assumed = [name for name, rows in results.predictions.assumed.items() if rows[-1]]
+            from_file = pd.concat(
+                [analysis.echo.reset_index(drop=True), given[assumed][typed:].reset_index(drop=True)], axis=1
+            )
+            given = pd.concat([given[:typed].astype(str), from_file], ignore_index=True) if typed else from_file
+        return as_frames.prediction_frame(results, results.predictions, given)
+
+    def data_table(self) -> pd.DataFrame:
+        """The rows and columns that the models used, as they were read."""
+        analysis = self._analysis
+        used = pd.Index(analysis.table.row_numbers).isin(analysis.study.sample.row_numbers)
+        return as_frames.data_frame({name: analysis.table.columns[name] for name in analysis.columns}, used)
+
+    def __str__(self) -> str:
+        return terminal_summary(self.results)
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.results.recipe.formula}, {self.results.data.rows_used:,} rows>"
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, the page's styles cannot reach the notebook.
+        with pipeline.numerics():
+            page = html.escape(writers.page(self))
+        return (
+            f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:80vh;border:0;background:#fff"></iframe>'
+        )
+
+
+def _no_outcome(data: Any, spec: Spec) -> InputError:
+    columns = describe_columns(data, spec)
+    shown = columns[:_MOST_COLUMNS_LISTED]
+    width = max(len(name) for name, _, _ in shown)
+    lines = [f"  {name:<{width}}  {kind}" for name, kind, _ in shown]
+    if len(columns) > len(shown):
+        lines.append(f"  and {listing((quoted(name) for name, _, _ in columns[len(shown) :]), 5)}")
+    likely = next((name for name, _, plausible in reversed(columns) if plausible), columns[-1][0])
+    example = (
+        f"linlog-report {shell_word(os.fspath(data))} -y {shell_word(likely)}"
+        if isinstance(data, str | os.PathLike)
+        else f"analyze(data, outcome={likely!r})"
+    )
+    return InputError(
+        "\n".join(["Say which column to explain. The table has:", *lines, "For example:", f"  {example}"])
+    )

@@ -1,0 +1,70 @@
+"""Where the tree wins: the product or square that does most to let the logistic model follow the pattern."""
+
+import itertools
+
+import numpy as np
+
+from linlog_report.assessment.study import Study
+from linlog_report.assessment.tree import fit_tree, tree_features
+from linlog_report.assessment.validation import HeldOut, predict_folds
+from linlog_report.design.expressions import column
+from linlog_report.design.formula import Formula, Term
+from linlog_report.design.layout import lay_out, term_name
+from linlog_report.design.sample import Sample
+from linlog_report.errors import InputError
+from linlog_report.results.contrast import BetterTerm
+from linlog_report.table import Array
+
+_VARIABLES_SEARCHED, _TERMS_TRIED = 8, 3
+
+
+def find_better_term(study: Study, held_out: HeldOut, formula: Formula) -> BetterTerm | None:
+    """Candidates are ranked by how much of the residuals they explain; the best few are then cross-validated."""
+    if study.logistic is None:
+        return None
+    sample = held_out.sample
+    residuals = held_out.observed - study.logistic.mean(sample.basis)
+    explained = {term: _explained(term, sample, residuals) for term in _candidates(sample)}
+    baseline, present = (held_out.predictions[model].mean for model in ("baseline", "logistic"))
+    found = []
+    for term in sorted((term for term in explained if explained[term]), key=lambda t: -explained[t])[:_TERMS_TRIED]:
+        predicted = predict_folds(study, sample.adding(term), held_out.folds, ["logistic"])["logistic"]
+        if held_out.gain(predicted.mean, present, study.spec.confidence).low > 0:
+            better = BetterTerm(
+                term=term_name(term),
+                variables=tuple(factor[1] if factor[0] == "column" else factor[1][1] for factor in term),
+                formula=str(Formula(formula.outcome, (*formula.terms, term))),
+                skill=held_out.gain(predicted.mean, baseline, study.spec.confidence).estimate,
+                accuracy=held_out.accuracy(predicted.classes),
+            )
+            found.append(better)
+    return max(found, key=lambda better: better.skill, default=None)
+
+
+def square(name: str) -> Term:
+    return (("^", column(name), ("number", 2.0)),)
+
+
+def _candidates(sample: Sample) -> list[Term]:
+    layout = sample.layout
+    importance = np.concatenate([[0], fit_tree(tree_features(sample), sample).feature_importances_])
+    leading = sorted(layout.variables, key=lambda name: -importance[layout.using[name]].sum())[:_VARIABLES_SEARCHED]
+    names = [name for name in layout.variables if name in leading]
+    terms: list[Term] = [tuple(map(column, pair)) for pair in itertools.combinations(names, 2)]
+    terms += [square(name) for name in names if layout.variables[name].kind == "number"]
+    present = set(map(frozenset, layout.terms.values()))
+    return [term for term in terms if frozenset(term) not in present]
+
+
+def _explained(term: Term, sample: Sample, residuals: Array) -> float:
+    """The residual sum of squares that the term would remove, less what as many useless columns would."""
+    try:
+        layout = lay_out([*sample.layout.terms.values(), term], sample.layout.variables, len(sample))
+    except InputError:
+        return 0  # past the limits
+    wider = sample.with_layout(layout)
+    added = wider.basis[sample.width :]
+    if not len(added) or wider.width > len(sample) / 2:
+        return 0
+    removed = ((residuals * sample.mass) @ added.T) ** 2
+    return max(float(removed.sum() - len(added) * (residuals**2 @ sample.mass).sum()) / sample.total_mass, 0)

@@ -1,0 +1,116 @@
+"""Each variable's average effect in both models, on the scale that they share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linlog_report.assessment.averages import Averages, Sweep, average_predictions
+from linlog_report.design.layout import term_name
+from linlog_report.design.sample import Sample
+from linlog_report.models.family import Family
+from linlog_report.models.fit import Fit
+from linlog_report.results.data import Variable
+from linlog_report.results.models import Estimate
+from linlog_report.table import Array
+
+_STEP_IN_SDS = 1e-4
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """One effect: the change between two of the sweeps' settings, over the step between them."""
+
+    term: str
+    variable: Variable
+    category: int | None
+    low: int
+    high: int
+    step: float
+
+
+@dataclass(frozen=True)
+class EffectPlan:
+    """A number's effect is its derivative; a flag's or a category's is the change from the reference."""
+
+    sweeps: tuple[Sweep, ...]
+    comparisons: tuple[Comparison, ...]
+
+    def between(self, by_setting: Array) -> Array:
+        """From settings on the first axis to effects on the first axis."""
+        low, high, steps = zip(*((pair.low, pair.high, pair.step) for pair in self.comparisons), strict=True)
+        change = by_setting[list(high)] - by_setting[list(low)]
+        change /= np.reshape(steps, (-1,) + (1,) * (change.ndim - 1))
+        return change
+
+    def names(self, outputs: Sequence[str | None]) -> list[tuple[str, str | None]]:
+        return [(pair.term, level) for pair in self.comparisons for level in outputs]
+
+    def estimates(
+        self, fit: Fit[Family], averages: Averages, outputs: Sequence[str | None], confidence: float
+    ) -> tuple[Estimate, ...]:
+        """By effect, and within an effect by output."""
+        values, gradients = self.between(averages.means).ravel(), self.between(averages.gradients)
+        if fit.exact and fit.family.extras:
+            values = np.full_like(values, np.nan)  # with no spread, the chance of passing the cut is a step
+        return fit.estimates(self.names(outputs), values, gradients.reshape(len(values), -1), confidence)
+
+
+def plan_effects(sample: Sample) -> EffectPlan:
+    layout, sweeps, comparisons, start = sample.layout, [], [], 0
+    for name, variable in layout.variables.items():
+        if not layout.using[name]:
+            continue  # aliased
+        term = term_name((("column", name),))
+        if variable.kind == "number":
+            sweep = _nudges(sample, variable)
+            comparisons.append(Comparison(term, variable, None, start, start + 1, sweep.values[1] - sweep.values[0]))
+        elif variable.kind == "flag":
+            sweep = Sweep(name, (0, 1))
+            comparisons.append(Comparison(term, variable, 1, start, start + 1, 1))
+        else:
+            factors = {factor for position in layout.using[name] for factor in layout.columns[position].factors}
+            codes = [
+                code for code in range(1, len(variable.levels)) if {("level", name, code), ("level", name, 0)} & factors
+            ]
+            sweep = Sweep(name, (0, *codes))
+            comparisons += [
+                Comparison(f"{name}[{variable.levels[code]}]", variable, code, start, start + place, 1)
+                for place, code in enumerate(codes, 1)
+            ]
+        sweeps.append(sweep)
+        start += len(sweep.values)
+    return EffectPlan(tuple(sweeps), tuple(comparisons))
+
+
+def average_effects(
+    fits: Sequence[Fit[Family]], sample: Sample, outputs: Sequence[str | None], confidence: float
+) -> list[tuple[Estimate, ...]]:
+    """Each fit's effects per unit, with delta-method intervals."""
+    plan = plan_effects(sample)
+    averages = average_predictions(fits, sample, plan.sweeps)
+    return [plan.estimates(fit, average, outputs, confidence) for fit, average in zip(fits, averages, strict=True)]
+
+
+def _nudges(sample: Sample, variable: Variable) -> Sweep:
+    """A small step across each value; or from it, where a step to one side would leave a function's domain."""
+    step = _STEP_IN_SDS * variable.sd or _STEP_IN_SDS
+    if sample.layout.stands_alone(variable.name):
+        # A power of two adds exactly, even to a timestamp.
+        step = 2.0 ** round(math.log2(max(step, 4 * math.ulp(max(variable.maximum, -variable.minimum)))))
+        return Sweep(variable.name, (-step / 2, step / 2), shift=True)
+
+    def defined(shift: float) -> bool:
+        moved = {**sample.values, variable.name: sample.values[variable.name] + shift}
+        return all(
+            np.isfinite(sample.layout.matrix(moved, len(sample), [position])).all()
+            for position in sample.layout.using[variable.name]
+        )
+
+    # A logarithm curves on the scale of the value itself, which near zero is far below the SD.
+    step = min(step, variable.minimum / 100) if variable.minimum > 1e-6 * step else step
+    sweep = Sweep(variable.name, (-step / 2, step / 2), shift=True)
+    if not defined(-step / 2):
+        return replace(sweep, values=(0, step))
+    return sweep if defined(step / 2) else replace(sweep, values=(-step, 0))

@@ -1,0 +1,77 @@
+"""Both models fitted to one sample: what every assessment starts from, and what a check refits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from linlog_report.assessment.resampling import thinned
+from linlog_report.design.sample import Sample
+from linlog_report.errors import InputError
+from linlog_report.models.fit import Fit
+from linlog_report.models.least_squares import fit_linear, in_own_units
+from linlog_report.models.linear_families import LinearFamily
+from linlog_report.models.logistic import fit_logistic, may_be_separated
+from linlog_report.models.logistic_families import LogisticFamily, Multinomial
+from linlog_report.models.sandwich import with_errors
+from linlog_report.models.separation import Separation, find_separation
+from linlog_report.outcomes.pairing import pair_for
+from linlog_report.results.data import Outcome
+from linlog_report.spec import Spec
+from linlog_report.table import Array
+
+
+@dataclass(frozen=True)
+class Study:
+    spec: Spec
+    outcome: Outcome
+    sample: Sample
+    linear: Fit[LinearFamily]  # its mean is on the shared scale
+    classical: Fit[LinearFamily]  # the same fit with classical errors
+    logistic: Fit[LogisticFamily] | None  # None for a separated ordinal outcome
+    separation: Separation | None
+
+    @property
+    def linear_units(self) -> Fit[LinearFamily]:
+        """The linear fit, with its mean in the outcome's own units."""
+        return in_own_units(self.linear)
+
+    @cached_property
+    def working(self) -> Sample:
+        """The sample itself or, above 50,000 people, a seeded part of it on the same basis."""
+        return thinned(self.sample, self.spec.seed)
+
+    @property
+    def profiled(self) -> bool:
+        """Whether the logistic coefficients get profile intervals."""
+        if self.logistic is None or self.logistic.errors != "classical":
+            return False
+        return self.spec.intervals == "profile" or (
+            self.spec.intervals is None and self.logistic.firth and self.outcome.two_classes
+        )
+
+
+def fit_study(sample: Sample, outcome: Outcome, spec: Spec, start: Array | None = None) -> Study:
+    """`start` warms up the logistic fit."""
+    pairing = pair_for(outcome)
+    classical = fit_linear(sample, pairing.linear)
+    logistic, separation = fit_logistic_side(sample, pairing.logistic, spec, start)
+    linear = with_errors(classical, sample, spec.se, pairing.linear_errors)
+    return Study(spec, outcome, sample, linear, classical, logistic, separation)
+
+
+def fit_logistic_side(
+    sample: Sample, family: LogisticFamily, spec: Spec, start: Array | None = None
+) -> tuple[Fit[LogisticFamily] | None, Separation | None]:
+    """Maximum likelihood or, under separation or on request, Firth's estimator where the family has one."""
+    has_firth = isinstance(family, Multinomial)
+    if spec.firth and not has_firth:
+        raise InputError(
+            "--firth is for binary and nominal outcomes, and this one is ordinal.",
+            hint="Leave it out, or add --kind nominal.",
+        )
+    fit = fit_logistic(sample, family, start=start)
+    separation = find_separation(sample, family) if may_be_separated(fit, sample) else None
+    if separation and not has_firth:
+        return None, separation
+    if separation or spec.firth:
+        fit = fit_logistic(sample, family, firth=True, start=None if separation else fit.params)
+    return with_errors(fit, sample, spec.se), separation

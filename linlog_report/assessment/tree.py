@@ -1,0 +1,36 @@
+"""The small decision tree that shows whether a straight boundary is enough."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+from linlog_report.design.sample import Sample
+from linlog_report.table import Array
+
+DEPTH, SMALLEST_LEAF, LEAF_SHARE = 6, 5, 0.01
+
+
+def tree_features(sample: Sample, design: Array | None = None) -> Array:
+    """Rows × the design's columns but the intercept, for the sample or for other `design` rows.
+
+    They are standardised, as the tree works in single precision.
+    """
+    own = sample.layout.matrix(sample.values, len(sample))[1:]
+    centre, spread = own.mean(axis=1, keepdims=True), own.std(axis=1, keepdims=True)
+    features: Array = ((own if design is None else design[1:]) - centre) / np.where(spread > 0, spread, 1)
+    return features.T.astype(np.float32)
+
+
+def fit_tree(features: Array, sample: Sample) -> Any:
+    """On a sample with one row a person; rows counted 0 times take no part."""
+    leaf = max(SMALLEST_LEAF, int(LEAF_SHARE * len(sample)))
+    tree = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=leaf, random_state=0)
+    return tree.fit(features, sample.classes, sample_weight=sample.mass, check_input=False)
+
+
+def tree_probabilities(tree: Any, features: Array, classes: int) -> Array:
+    """Classes × rows."""
+    probabilities = np.zeros((classes, len(features)))
+    probabilities[tree.classes_] = tree.predict_proba(np.ascontiguousarray(features), check_input=False).T
+    return probabilities

@@ -1,0 +1,45 @@
+"""Passes over many rows: in blocks that fit the processor's cache, on several cores, in a fixed order."""
+
+import contextvars
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_CELLS_A_BLOCK = 300_000
+_FEWEST_ROWS, _MOST_ROWS = 512, 65_536
+_WORKERS = min(os.cpu_count() or 1, 4)
+_in_worker = contextvars.ContextVar("in_worker", default=False)
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Split the rows for work that holds `width` numbers a row."""
+    size = min(max(_CELLS_A_BLOCK // width, _FEWEST_ROWS), _MOST_ROWS)
+    return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool = True) -> Iterator[Result]:
+    """As `map`. Threads help because NumPy releases the GIL; work started from a thread stays on it."""
+    if len(items) < 2 or not worthwhile or _in_worker.get():
+        yield from map(work, items)
+        return
+    context = contextvars.copy_context()  # carries NumPy's error state
+    context.run(_in_worker.set, True)
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        yield from pool.map(lambda item: context.copy().run(work, item), items)
+
+
+def over_rows(work: Callable[[slice], Result], rows: int, width: int) -> list[Result]:
+    return list(in_parallel(work, row_blocks(rows, width)))
+
+
+def sum_over_rows(work: Callable[[slice], Sequence[Any]], rows: int, width: int) -> list[Any]:
+    """Add up, item by item, what `work` returns for each block."""
+    parts = in_parallel(work, row_blocks(rows, width))
+    totals = list(next(parts))
+    for part in parts:
+        totals = [total + item for total, item in zip(totals, part, strict=True)]
+    return totals

@@ -1,0 +1,59 @@
+"""An orthonormal basis for the design, on which neither units nor near-collinearity cost any digits."""
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from linlog_report.blocks import over_rows
+from linlog_report.table import Array
+
+# Exact aliases measure under 2e-14 on this scale; NIST's Filip set, which must be kept whole, measures 6e-10.
+_ALIASED_BELOW = 1e-12
+
+
+def triangular_factor(matrix: Array, mass: Array) -> Array:
+    """R of the weighted QR decomposition of a columns × rows matrix, taken block by block."""
+    width, rows = matrix.shape
+    # Blocks far taller than they are wide, so that each one shrinks.
+    parts = over_rows(
+        lambda block: np.linalg.qr((matrix[:, block] * np.sqrt(mass[block])).T, mode="r"), rows, min(2 * width, 60)
+    )
+    return np.asarray(np.linalg.qr(np.vstack([*parts, np.zeros((width, width))]), mode="r"))
+
+
+def independent_columns(factor: Array) -> tuple[list[int], Array]:
+    """The columns that earlier ones do not determine, and their own triangular factor, with a positive diagonal.
+
+    With unit-length columns, a column's distance from the earlier ones, over the length of the combination that
+    comes nearest, estimates the smallest singular value that keeping it would leave.
+    """
+    lengths = np.hypot.reduce(factor, axis=0)
+    directions, triangle = np.zeros_like(factor), np.zeros_like(factor)
+    kept: list[int] = []
+    for position in np.flatnonzero(lengths > 0).tolist():
+        rank, rest = len(kept), factor[:, position] / lengths[position]
+        along = np.zeros(rank)
+        for _ in range(2):  # the second round removes the rounding error of the first
+            share = directions[:rank] @ rest
+            along, rest = along + share, rest - share @ directions[:rank]
+        distance = float(np.linalg.norm(rest))
+        combination = solve_triangular(triangle[:rank, :rank], along, check_finite=False) if rank else along
+        if distance > _ALIASED_BELOW * np.sqrt(1 + combination @ combination):
+            directions[rank], triangle[:rank, rank], triangle[rank, rank] = rest / distance, along, distance
+            kept.append(position)
+    return kept, triangle[: len(kept), : len(kept)] * lengths[kept]
+
+
+def orthonormalise(matrix: Array, mass: Array) -> tuple[list[int], Array, Array]:
+    """The columns kept, their basis (which overwrites the matrix), and the map from design rows to basis rows.
+
+    Each basis column has a mean square of 1, and the first is the intercept.
+    """
+    kept, factor = independent_columns(triangular_factor(matrix, mass))
+    to_basis = solve_triangular(factor / np.sqrt(mass.sum()), np.eye(len(kept))).T
+    basis, chosen = matrix[: len(kept)], kept if len(kept) < len(matrix) else slice(None)
+
+    def convert(block: slice) -> None:
+        basis[:, block] = to_basis @ matrix[chosen, block]
+
+    over_rows(convert, matrix.shape[1], 2 * len(matrix))
+    return kept, basis, to_basis

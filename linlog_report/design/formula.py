@@ -1,0 +1,179 @@
+"""R's formula syntax to terms. formulaic expands the operators, but sees no name of the user's and runs nothing."""
+
+import ast
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from linlog_report.design.expressions import FUNCTIONS, PLAIN_NAME, as_term, backticked, column, columns_in
+from linlog_report.design.limits import MOST_COLUMNS
+from linlog_report.errors import InputError
+from linlog_report.names import listing, quoted, tidy
+from linlog_report.results.data import Expression
+
+Term: TypeAlias = tuple[Expression, ...]
+
+_TOKEN = re.compile(
+    rf"""`(?P<quoted>(?:\\[`\\]|[^`])+)`
+       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+       | (?P<function>{PLAIN_NAME})\s*(?=\()
+       | (?P<name>{PLAIN_NAME})
+       | (?P<sign>\*\*|[-+*/:^()~.])
+       | (?P<other>\S)""",
+    re.VERBOSE,
+)
+_AS_CATEGORY = ("factor", "C", "as.factor")
+_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_EXAMPLE = 'Write it as in R, such as "passed ~ hours * group + log(income) + I(age^2)".'
+# Repeated terms merge, so a formula may pass through more than the limit on its way to fewer.
+_MOST_TERMS_TO_EXPAND = 40 * MOST_COLUMNS
+_DEEPEST_NESTING = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    outcome: Expression
+    terms: tuple[Term, ...]
+
+    @property
+    def predictors(self) -> list[str]:
+        return columns_in(*(factor for term in self.terms for factor in term))
+
+    def __str__(self) -> str:
+        terms = (":".join(as_term(factor, backticked) for factor in term) for term in self.terms)
+        return f"{as_term(self.outcome, backticked)} ~ {' + '.join(terms)}"
+
+
+def main_effects(outcome: str, predictors: Sequence[str]) -> Formula:
+    return Formula(column(outcome), tuple((column(name),) for name in predictors))
+
+
+class TypedFormula:
+    """A formula as typed. It tells which columns to read; `expand` makes the terms once they are known."""
+
+    def __init__(self, text: str) -> None:
+        self._tokens = [_checked(token) for token in _TOKEN.finditer(tidy(text).replace("−", "-"))]
+        if self._tokens.count(("sign", "~")) != 1 or ("sign", "~") in (self._tokens[0], self._tokens[-1]):
+            raise InputError("The formula needs one ~, with the outcome before it and predictors after.", _EXAMPLE)
+        split = self._tokens.index(("sign", "~"))
+        self.names = tuple(dict.fromkeys(text for kind, text in self._tokens if kind == "name"))
+        self.outcome_names = tuple(text for kind, text in self._tokens[:split] if kind == "name")
+        self.has_dot = ("sign", ".") in self._tokens
+        self.categorical = tuple(
+            name
+            for (_, function), (kind, name) in zip(self._tokens, self._tokens[2:], strict=False)
+            if function in _AS_CATEGORY and kind == "name"
+        )
+
+    def expand(self, spelt: Callable[[str], str], others: Sequence[str]) -> Formula:
+        """`spelt` gives the file's spelling of a typed name; a dot stands for the `others`."""
+        from formulaic import Formula as Expanded
+        from formulaic.errors import FormulaicError
+        from formulaic.parser import DefaultFormulaParser
+
+        names = list(dict.fromkeys([*map(spelt, self.names), *others]))
+        alias = {name: f"v{position}" for position, name in enumerate(names)}
+        real = {short: name for name, short in alias.items()}
+        signs = {"^": "**", ".": f"({'+'.join(alias[name] for name in others) or '1'})"}
+        # A function's name must touch its bracket; other tokens must not run together.
+        left, right = "".join(
+            f" {alias[spelt(text)]} "
+            if kind == "name"
+            else f" {'C' if text in _AS_CATEGORY else text}"
+            if kind == "function"
+            else f"{signs.get(text, text)} "
+            for kind, text in self._tokens
+        ).split("~")
+        try:
+            outcome = _expression(ast.parse(left.strip(), mode="eval").body, real)
+            _count_terms(DefaultFormulaParser(include_intercept=False).get_ast(right), real)
+            expanded: Any = Expanded(right)
+            factors = [[ast.parse(factor.expr, mode="eval").body for factor in term.factors] for term in expanded]
+            terms = [tuple(_expression(factor, real) for factor in term) for term in factors]
+        except InputError:
+            raise
+        except (FormulaicError, SyntaxError, RecursionError, TypeError, ValueError) as error:
+            raise InputError("The formula cannot be read: check its brackets and signs.", _EXAMPLE) from error
+        return _sound(outcome, terms)
+
+
+def _checked(token: re.Match[str]) -> tuple[str, str]:
+    kind = str(token.lastgroup)
+    text = token[kind]
+    if kind == "quoted":
+        return "name", re.sub(r"\\([`\\])", r"\1", text)
+    if kind == "function" and text not in (*FUNCTIONS, "I", *_AS_CATEGORY):
+        raise InputError(
+            f"A formula cannot use the function {quoted(text)}.",
+            hint=f"It can use {listing([*FUNCTIONS, 'factor', 'I'], most=20)}; write a square as I(x^2).",
+        )
+    if kind == "other":
+        hint = "Put a column's name in backticks if it has spaces or signs, as in `blood pressure`."
+        hints = {
+            "|": "Random effects are not fitted here; use --cluster for rows that come in groups.",
+            ",": "Join predictors with +. Each function takes one value.",
+        } | dict.fromkeys("<>=", "Put ~ after the outcome. Use --cut to split the outcome at a value.")
+        raise InputError(f"A formula cannot hold {quoted(text)}.", hints.get(text, hint))
+    return kind, text
+
+
+def _count_terms(node: Any, real: dict[str, str]) -> float:
+    """At least as many terms as expanding would make. Refuses what is too large, and a power that would vanish."""
+    if not hasattr(node, "operator"):
+        return 1
+    sizes = list(map(_count_terms, node.args, [real] * len(node.args)))
+    size = sum(sizes)
+    if node.operator.symbol in ("*", ":"):
+        size += math.prod(sizes) - (size if node.operator.symbol == ":" else 0)
+    elif node.operator.symbol == "**":
+        base, power = node.args
+        if sizes[0] == 1:
+            name = backticked(real.get(str(base), "x"))
+            raise InputError(
+                f"In a formula, {name}^{power} means {name} crossed with itself, which is just {name}.",
+                hint=f"For a power, write I({name}^{power}).",
+            )
+        size = sizes[0] ** min(float(str(power)), 20)
+    if size > _MOST_TERMS_TO_EXPAND:
+        raise InputError(
+            f"The formula is too large to expand: a model may have at most {MOST_COLUMNS} columns.",
+            hint="Each * doubles the terms. Use + or : instead, or (a + b + c)^2 for all the pairs.",
+        )
+    return size
+
+
+def _expression(node: ast.expr, real: dict[str, str], depth: int = 0) -> Expression:
+    if depth > _DEEPEST_NESTING:
+        raise InputError("One term of the formula is too long.", "Compute it as a column of the table instead.")
+    match node:
+        case ast.Name(id=short) if short in real:
+            return column(real[short])
+        case ast.Constant(value=int() | float() as number):
+            return ("number", float(str(number)))
+        case ast.UnaryOp(op=ast.USub(), operand=inner):
+            return ("negate", _expression(inner, real, depth + 1))
+        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _ARITHMETIC:
+            return (_ARITHMETIC[type(sign)], _expression(left, real, depth + 1), _expression(right, real, depth + 1))
+        case (
+            ast.Call(func=ast.Name(id="I"), args=[inner]) | ast.Call(func=ast.Name(id="C"), args=[ast.Name() as inner])
+        ):
+            return _expression(inner, real, depth + 1)
+        case ast.Call(func=ast.Name(id=function), args=[inner]) if function in FUNCTIONS:
+            return ("call", function, _expression(inner, real, depth + 1))
+    raise SyntaxError("not arithmetic")
+
+
+def _sound(outcome: Expression, terms: list[Term]) -> Formula:
+    intercept = (("number", 1.0),)
+    if intercept not in terms:
+        raise InputError("Both models need an intercept.", "Take the 0 or -1 out of the formula.")
+    # factor(x) and I(x) have become x, which may repeat a term.
+    distinct = {frozenset(term): tuple(dict.fromkeys(term)) for term in terms if term != intercept}
+    formula = Formula(outcome, tuple(distinct.values()))
+    if not columns_in(outcome) or not all(columns_in(factor) for term in formula.terms for factor in term):
+        raise InputError("The outcome and each term of the formula must name a column.", _EXAMPLE)
+    if both := [name for name in columns_in(outcome) if name in formula.predictors and len(columns_in(outcome)) == 1]:
+        raise InputError(f"{quoted(both[0])} is on both sides of the formula.", "Take it out of the predictors.")
+    return formula

@@ -1,0 +1,6 @@
+"""The sizes past which a model is refused before any work is done."""
+
+MOST_COLUMNS = 500
+MOST_CLASSES = 20
+MOST_CELLS = 10**9
+LARGEST_VALUE = 1e100  # sums of squares must not overflow

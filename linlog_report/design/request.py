@@ -1,0 +1,71 @@
+"""Which columns the options ask for, and the part that each plays."""
+
+from dataclasses import dataclass
+
+from linlog_report.design.expressions import columns_in
+from linlog_report.design.formula import Formula, TypedFormula, main_effects
+from linlog_report.errors import InputError, Notice
+from linlog_report.names import find, match, match_all, quoted
+from linlog_report.reading import Request, usable_predictors
+from linlog_report.spec import Spec, flag
+from linlog_report.table import Table
+
+_DESIGN_OPTIONS = ("cluster", "frequency", "trials", "weights")
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    formula: Formula
+    design: dict[str, str]  # cluster, frequency, trials and weights, where given, to their columns
+    notices: tuple[Notice, ...]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*columns_in(self.formula.outcome), *self.formula.predictors, *self.design.values()]))
+
+
+def columns_to_read(spec: Spec) -> Request:
+    typed = TypedFormula(spec.formula) if spec.formula else None
+    if typed and spec.exclude and not typed.has_dot:
+        raise InputError("--exclude has nothing to trim, as the formula names its predictors.", "Leave it out.")
+    names = [spec.outcome, *(typed.names if typed else ()), spec.frequency, spec.trials, spec.weights]
+    return Request(
+        names=tuple(name for name in names if name is not None),
+        lists=spec.predictors,
+        everything=typed.has_dot if typed else not spec.predictors,
+        exclude=spec.exclude,
+        categorical=spec.categorical + (typed.categorical if typed else ()),
+        labels=(spec.cluster,) if spec.cluster else (),
+    )
+
+
+def assign_roles(table: Table, spec: Spec) -> Roles:
+    def spelt(name: str) -> str:
+        return find(name, list(table.columns)) or match(name, table.header)
+
+    typed = TypedFormula(spec.formula) if spec.formula else None
+    outcome = [spelt(name) for name in (typed.outcome_names if typed else [str(spec.outcome)])]
+    if spec.outcome and spelt(spec.outcome) not in outcome:
+        raise InputError(f"-y names {quoted(spec.outcome)}, but the formula has another outcome.", "Leave out -y.")
+    design = {option: spelt(name) for option in _DESIGN_OPTIONS if (name := getattr(spec, option))}
+    for option, name in design.items():
+        if name in outcome or list(design.values()).count(name) > 1:
+            raise InputError(
+                f"{quoted(name)} cannot be the column for {flag(option)} and play another part too.",
+                hint="Give the outcome, clusters, counts and weights a column each.",
+            )
+
+    notices: list[Notice] = []
+    predictors = match_all(spec.predictors, table.header)
+    if typed.has_dot if typed else not spec.predictors:
+        taken = {*outcome, *design.values(), *match_all(spec.exclude, table.header)}
+        predictors, notices = usable_predictors(table, taken)
+    if not typed and outcome[0] in predictors:
+        raise InputError(f"{quoted(outcome[0])} is both the outcome and a predictor.", "Take it out of -x.")
+    formula = typed.expand(spelt, predictors) if typed else main_effects(outcome[0], predictors)
+    if not formula.terms:
+        raise InputError(
+            " ".join(["There is no predictor to use.", *(notice.message for notice in notices[:3])]),
+            hint="The table needs a column of numbers or categories besides the outcome; name it with -x.",
+        )
+    return Roles(formula, design, tuple(notices))

@@ -1,0 +1,173 @@
+"""Each predictor as the rows in use have it: its levels, reference, labels and step."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linlog_report.design.rows import Rows
+from linlog_report.errors import InputError
+from linlog_report.names import find, match, quoted
+from linlog_report.results.data import Variable
+from linlog_report.spec import Spec
+from linlog_report.table import Array, Column
+
+
+def split_pair(entry: str, names: Sequence[str], option: str, form: str) -> tuple[str, str]:
+    """`NAME=VALUE`, where either side may itself hold an equals sign."""
+    splits = [(entry[: sign.start()], entry[sign.end() :].strip()) for sign in re.finditer("=", entry)]
+    if not splits:
+        raise InputError(f"{option} cannot be {quoted(entry)}.", f"Write it as {form}.")
+    name, value = next((pair for pair in splits if find(pair[0], names) is not None), splits[0])
+    return match(name, names, f"column for {option}"), value
+
+
+def match_level(wanted: str, levels: Sequence[str], column: Column) -> str:
+    """A level by its name or, in a coded or labelled column, by its number."""
+    if find(wanted, levels) is None:
+        for level in levels:
+            if _same_number(wanted, level) or _same_number(wanted, _number_behind(level, column)):
+                return level
+    return match(wanted, levels, f"level of {quoted(column.name)}")
+
+
+def _number_behind(level: str, column: Column) -> str:
+    return str(column.level_numbers[column.levels.index(level)]) if column.levels and column.level_numbers else ""
+
+
+def _same_number(one: str, other: str) -> bool:
+    try:
+        return float(one) == float(other)
+    except ValueError:
+        return False
+
+
+def recode(codes: Array, old: Sequence[str], new: Sequence[str]) -> Array:
+    """Codes into `old` as codes into `new`."""
+    position = {level: code for code, level in enumerate(new)}
+    recoded: Array = np.array([position.get(level, -1) for level in old], dtype=np.int32)[codes]
+    return recoded
+
+
+def levels_in_use(column: Column) -> list[str]:
+    levels = column.levels or ()
+    return [
+        level for level, rows in zip(levels, np.bincount(column.values, minlength=len(levels)), strict=True) if rows
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What --reference, --label and --per say, by column."""
+
+    references: dict[str, str]
+    labels: dict[str, str]
+    level_labels: dict[str, dict[str, str]]
+    steps: dict[str, str]
+
+    @classmethod
+    def of(cls, spec: Spec, rows: Rows, header: Sequence[str]) -> "Choices":
+        modelled = [rows.outcome.name, *rows.predictors]
+        # A label may name a column that this model leaves out, so that one list serves several models.
+        named = list(dict.fromkeys([*modelled, *header]))
+        labels: dict[str, str] = {}
+        level_labels: dict[str, dict[str, str]] = {}
+        for entry in spec.label:
+            of_level = re.match(r"(.+?)\[(.*?)\]\s*=(.*)", entry, re.DOTALL)
+            if of_level and find(f"{of_level[1]}[{of_level[2]}]", named) is None and find(of_level[1], named):
+                level_labels.setdefault(match(of_level[1], named), {})[of_level[2]] = of_level[3].strip()
+            else:
+                labels.update([split_pair(entry, named, "--label", '"lwt=Weight, lb" or "race[2]=Black"')])
+        return cls(
+            references=dict(split_pair(entry, modelled, "--reference", "COLUMN=LEVEL") for entry in spec.reference),
+            labels=labels,
+            level_labels=level_labels,
+            steps=dict(split_pair(entry, list(rows.predictors), "--per", "COLUMN=10") for entry in spec.per),
+        )
+
+    def label(self, column: Column) -> str:
+        return self.labels.get(column.name) or column.label or column.name
+
+    def labelled(self, column: Column, levels: Sequence[str]) -> tuple[str, ...]:
+        given = self.level_labels.get(column.name, {})
+        if given and not levels:
+            raise _not_a_category(column, "--label for a level")
+        labels = {match_level(level, column.levels or levels, column): label for level, label in given.items()}
+        return tuple(labels.get(level) or level for level in levels)
+
+    def reference_first(self, column: Column, levels: Sequence[str]) -> list[str]:
+        if column.name not in self.references:
+            return list(levels)
+        reference = match_level(self.references[column.name], levels, column)
+        return [reference, *(level for level in levels if level != reference)]
+
+
+def describe_variable(column: Column, rows: Rows, choices: Choices) -> tuple[Variable, Array]:
+    """The variable, and its values: numbers, or codes with the reference as 0."""
+    values, levels = column.values, []
+    if column.levels is not None:
+        levels = choices.reference_first(column, levels_in_use(column))
+        values = recode(values, column.levels, levels)
+    elif column.name in choices.references:
+        raise _not_a_category(column, "--reference")
+    mass = rows.mass
+    mean, sd = mean_and_sd(values, mass)
+    lowest, highest = float(values.min()), float(values.max())
+    is_flag = not levels and (lowest, highest) == (0, 1) and not column.origin and _whole(values)
+    levels = ["0", "1"] if is_flag else levels
+    if levels and column.name in choices.steps:
+        raise InputError(f"--per needs a number, but {quoted(column.name)} has levels.", "Leave it out.")
+    counts = np.bincount(values.astype(np.intp), rows.count) if levels else np.empty(0)
+    variable = Variable(
+        name=column.name,
+        label=choices.label(column),
+        kind="flag" if is_flag else "category" if levels else "number",
+        levels=tuple(levels),
+        level_labels=choices.labelled(column, levels),
+        level_counts=tuple(counts.tolist()),
+        mean=mean,
+        sd=sd,
+        minimum=lowest,
+        maximum=highest,
+        step=1 if levels else _step(choices.steps.get(column.name), sd, highest - lowest, _whole(values[:1000])),
+        typical=float(counts.argmax()) if levels else mean,
+        origin=column.origin,
+    )
+    return variable, values
+
+
+def mean_and_sd(values: Array, mass: Array) -> tuple[float, float]:
+    people = float(mass.sum())
+    mean = float(values @ mass) / people
+    squares = values - mean
+    squares *= squares
+    return mean, math.sqrt(float(squares @ mass) / (people - 1)) if people > 1 else math.nan
+
+
+def _whole(values: Array) -> bool:
+    return bool((values == np.rint(values)).all())
+
+
+def _not_a_category(column: Column, option: str) -> InputError:
+    return InputError(
+        f"{option} needs a category, but {quoted(column.name)} holds numbers.",
+        hint=f"Add --categorical {quoted(column.name)} to treat its numbers as levels.",
+    )
+
+
+def _step(typed: str | None, sd: float, spread: float, whole: bool) -> float:
+    """The step asked for, else the power of ten nearest the standard deviation, halved if it spans most of the data."""
+    if typed is not None:
+        try:
+            if 0 < float(typed) < math.inf:
+                return float(typed)
+        except ValueError:
+            pass
+        raise InputError(f"--per cannot be {quoted(typed)}.", "Give a number above 0, such as lwt=10.")
+    if not 0 < sd < math.inf:
+        return 1
+    step = float(f"1e{round(math.log10(sd))}")
+    step = step / 2 if step > spread / 2 else step
+    return max(step, 1) if whole else step

@@ -1,0 +1,1 @@
+"""The results as data for programs: strict JSON and tidy DataFrames."""

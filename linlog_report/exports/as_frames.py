@@ -1,0 +1,77 @@
+"""Coefficients, predictions and the rows used, as DataFrames."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linlog_report.results import Results
+from linlog_report.results.data import Variable
+from linlog_report.results.models import Band, Predictions
+from linlog_report.table import Array, Column
+
+
+def tidy_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Only a nominal outcome has a `level` column."""
+    frame = pd.DataFrame(rows)
+    return frame.drop(columns="level") if frame["level"].isna().all() else frame
+
+
+def coefficient_frame(results: Results) -> pd.DataFrame:
+    rows = [("linear", row) for row in results.linear.coefficients]
+    if results.logistic:
+        rows += [("logistic", row) for row in (*results.logistic.coefficients, *results.logistic.thresholds)]
+    return tidy_frame([{"model": model, "level": row.level} | asdict(row) for model, row in rows])
+
+
+def shown_values(variable: Variable, values: Array) -> Array:
+    """Level codes as their names, and days as dates."""
+    if variable.kind == "category":
+        return np.array([*variable.levels, None])[values.astype(np.intp)]
+    if variable.origin:
+        moments = (pd.Timestamp(variable.origin) + pd.to_timedelta(values, unit="D")).round("s")
+        return np.where(np.isnan(values), np.array(None), moments.astype(str).to_numpy(object))
+    return values
+
+
+def values_frame(results: Results, predictions: Predictions) -> pd.DataFrame:
+    return pd.DataFrame({one.name: shown_values(one, predictions.values[one.name]) for one in results.variables})
+
+
+def prediction_frame(results: Results, predictions: Predictions, given: pd.DataFrame) -> pd.DataFrame:
+    """The `given` columns, then each model's estimate, interval and class."""
+    outcome, linear, logistic = results.outcome, predictions.linear, predictions.logistic
+    columns: dict[str, Any] = _band_columns("linear", linear.mean, outcome.outputs)
+    if linear.individual and linear.chance is not None:
+        columns["linear_pred_low"], columns["linear_pred_high"] = linear.individual.low[0], linear.individual.high[0]
+        columns["linear_probability"] = linear.chance
+    columns["linear_class"] = pd.Categorical.from_codes(linear.classes, outcome.classes)
+    if logistic:
+        columns |= _band_columns("logistic", logistic.mean, outcome.outputs)
+        if outcome.kind == "ordinal":
+            columns |= _band_columns("logistic", logistic.probabilities, outcome.classes)
+        columns["logistic_class"] = pd.Categorical.from_codes(logistic.classes, outcome.classes)
+    # Predicting from an earlier file of predictions keeps both sets.
+    given = given.rename(columns=lambda name: f"{name}_given" if name in columns else name)
+    return pd.concat([given, pd.DataFrame(columns, index=given.index)], axis=1)
+
+
+def data_frame(columns: Mapping[str, Column], rows: Array) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            name: pd.Categorical.from_codes(column.values[rows], column.levels)
+            if column.levels
+            else column.values[rows]
+            for name, column in columns.items()
+        }
+    )
+
+
+def _band_columns(model: str, band: Band, levels: tuple[str | None, ...]) -> dict[str, Array]:
+    return {
+        f"{model}_{name}" + ("" if level is None else f"[{level}]"): values[position]
+        for position, level in enumerate(levels)
+        for name, values in (("estimate", band.estimate), ("conf_low", band.low), ("conf_high", band.high))
+    }

@@ -1,0 +1,87 @@
+"""How much each row moves a fit: the one source of robust errors, leverage and Cook's distance."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from linlog_report.blocks import in_parallel, over_rows, row_blocks, sum_over_rows
+from linlog_report.design.sample import Sample
+from linlog_report.models.family import Family
+from linlog_report.models.fit import Fit
+from linlog_report.models.logistic_families import LogisticFamily
+from linlog_report.table import Array
+
+LEVERAGE_ONE = 1 - 1e-10
+
+
+def scores(fit: Fit[Family], sample: Sample, rows: slice) -> Array:
+    """Each person's pull on the parameters (parameters × rows); times `fit.bread`, it is their influence."""
+    basis = sample.basis[:, rows]
+    residuals = fit.family.residuals(*fit.family.at(fit.params, basis), sample, rows)
+    return fit.family.expand(residuals if sample.weight is None else residuals * sample.weight[rows], basis)
+
+
+def leverage(fit: Fit[Family], sample: Sample, rows: slice) -> Array:
+    """Each person's hat value, averaged over the indices where a logistic model has several."""
+    family, basis = fit.family, sample.basis[:, rows]
+    if isinstance(family, LogisticFamily):
+        curvature = family.derivatives(*family.at(fit.params, basis), sample.classes[rows])[2]
+        hat = np.einsum("jkr,jkr->r", curvature, family.local_covariance(fit.bread, basis)) / family.indices
+    else:
+        hat = np.einsum("pr,pr->r", fit.bread[: sample.width, : sample.width] @ basis, basis)
+    weighted: Array = np.minimum(hat if sample.weight is None else hat * sample.weight[rows], 1)
+    return weighted
+
+
+def deletion_factor(hat: Array, power: float = 1) -> Array:
+    """1 / (1 − h) to a power, which undoes a row's pull on its own residual; 0 for a row that has none left."""
+    alone = hat > LEVERAGE_ONE
+    factor: Array = np.where(alone, 0, np.where(alone, 1, 1 - hat) ** -power)
+    return factor
+
+
+class Influence(NamedTuple):
+    leverage: Array
+    cooks_distance: Array  # NaN for a row of leverage 1
+
+
+def row_influence(fit: Fit[Family], sample: Sample) -> Influence:
+    """For one person in each row, from the classical covariance. Give a linear fit `in_own_units`."""
+    is_logistic = isinstance(fit.family, LogisticFamily)
+    divisor = len(fit.params) if is_logistic else sample.width * fit.sse / max(sample.people - sample.width, 1)
+
+    def measure(rows: slice) -> Array:
+        hat, pull = leverage(fit, sample, rows), scores(fit, sample, rows)
+        distance = np.einsum("kr,kr->r", fit.bread @ pull, pull) * deletion_factor(hat, 2) / divisor
+        return np.stack([hat, np.where(hat > LEVERAGE_ONE, np.nan, distance)])
+
+    return Influence(*np.hstack(over_rows(measure, len(sample), 3 * len(fit.params))))
+
+
+def sum_over_units(
+    sample: Sample,
+    per_person: Callable[[slice], Array],
+    reduce: Callable[[Array, Array], Sequence[Any]],
+    width: int,
+) -> list[Any]:
+    """Sum `reduce(values, count)` over the independent units: people or, if there are any, cluster totals.
+
+    `per_person` gives quantities × rows for a block of rows, and holds about `width` numbers a row on the way.
+    """
+    cluster = sample.cluster
+    if cluster is None:
+        return sum_over_rows(lambda rows: reduce(per_person(rows), sample.count[rows]), len(sample), width)
+
+    def by_cluster(rows: slice) -> tuple[Array, Array]:
+        present, member = np.unique(cluster[rows], return_inverse=True)
+        members = sparse.csr_array((sample.count[rows], (member, np.arange(len(member)))))
+        return present, members @ per_person(rows).T
+
+    totals = None
+    for present, part in in_parallel(by_cluster, row_blocks(len(sample), width)):
+        totals = np.zeros((cluster.max() + 1, part.shape[1])) if totals is None else totals
+        totals[present] += part
+    assert totals is not None
+    return list(reduce(totals.T, (np.bincount(cluster, sample.count) > 0).astype(float)))

@@ -1,0 +1,129 @@
+"""Separation: predictors that split the classes so cleanly that no finite coefficients fit best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linprog
+
+from linlog_report.blocks import over_rows, sum_over_rows
+from linlog_report.design.sample import Sample
+from linlog_report.models.logistic_families import CumulativeLogit, LogisticFamily
+from linlog_report.table import Array
+
+_FIRST_ROWS, _ADDED_ROWS = 500, 200
+_MOST_COLUMNS_TO_NARROW = 60
+
+
+@dataclass(frozen=True, slots=True)
+class EmptyCell:
+    """No row at this level of a predictor is in these classes."""
+
+    variable: str
+    level: int
+    people: float
+    absent: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Divide:
+    """On a number, the classes `low` end at `top` and the classes `high` start at `bottom`."""
+
+    variable: str
+    low: tuple[int, ...]
+    high: tuple[int, ...]
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Separation:
+    variables: tuple[str, ...]
+    causes: tuple[EmptyCell | Divide, ...]  # empty where it takes several variables together
+
+
+def find_separation(sample: Sample, family: LogisticFamily) -> Separation | None:
+    main_effects = [name for name in sample.layout.variables if (("column", name),) in sample.layout.terms.values()]
+    causes = tuple(cause for name in main_effects for cause in _causes(sample, family, name))
+    if causes:
+        return Separation(tuple(dict.fromkeys(cause.variable for cause in causes)), causes)
+    return Separation(_variables_needed(sample, family), ()) if is_separated(sample, family) else None
+
+
+def is_separated(sample: Sample, family: LogisticFamily) -> bool:
+    """Whether some direction raises one row's likelihood and lowers none: a linear program, solved on a few rows.
+
+    The rows that its answer gets most wrong are added until it holds for them all.
+    """
+    present, width = sample.count > 0, 2 * sample.width + family.local * family.scale.shape[1]
+
+    def total(rows: slice) -> tuple[Array]:
+        pulls = family.improvements(sample.classes[rows]).sum(axis=0) * present[rows]
+        return (family.expand_and_sum(pulls, sample.basis[:, rows]),)
+
+    def margins(direction: Array, rows: slice) -> Array:
+        index, extras = family.at(direction, sample.basis[:, rows])
+        local = np.vstack([index, np.repeat(extras[:, None], index.shape[1], axis=1)])
+        margin = (family.improvements(sample.classes[rows]) * local).sum(axis=1) * present[rows]
+        return np.stack([margin.min(axis=0), margin.max(axis=0)])
+
+    (objective,) = sum_over_rows(total, len(sample), width)
+    chosen = np.flatnonzero(present)[:: max(1, len(sample) // max(_FIRST_ROWS, 5 * sample.width))]
+    while True:
+        basis = sample.basis[:, chosen]
+        limits = np.hstack([family.expand(pull, basis) for pull in family.improvements(sample.classes[chosen])]).T
+        direction = linprog(-objective / len(sample), A_ub=-limits, b_ub=np.zeros(len(limits)), bounds=(-1, 1)).x
+        if direction is None:
+            return True  # the solver gave up; the fit that raised the question cannot be trusted either
+        least, most = np.hstack(over_rows(lambda rows: margins(direction, rows), len(sample), width))  # noqa: B023
+        wrong = np.setdiff1d(np.flatnonzero(least < -1e-9), chosen)
+        if not len(wrong):
+            return bool(most.max() > 1e-6)
+        chosen = np.concatenate([chosen, wrong[np.argsort(least[wrong])[: max(_ADDED_ROWS, sample.width)]]])
+
+
+def _causes(sample: Sample, family: LogisticFamily, name: str) -> list[EmptyCell] | list[Divide]:
+    """Separation that one variable shows by itself."""
+    classes, ordered = family.scale.shape[1], isinstance(family, CumulativeLogit)
+    variable, values = sample.layout.variables[name], sample.values[name]
+    if variable.levels:
+        if len(sample.layout.using[name]) < len(variable.levels) - 1:
+            return []
+        cells = values.astype(np.intp) * classes + sample.classes
+        table = np.bincount(cells, sample.count, minlength=len(variable.levels) * classes).reshape(-1, classes)
+        # An ordered outcome only runs off when a whole level sits in its first or last class.
+        return [
+            EmptyCell(name, level, float(row.sum()), tuple(np.flatnonzero(row == 0).tolist()))
+            for level, row in enumerate(table)
+            if row.any() and (row.sum() in (row[0], row[-1]) if ordered else not row.all())
+        ]
+    groups = [values[(sample.classes == code) & (sample.count > 0)] for code in range(classes)]
+    if not all(map(len, groups)):
+        return []
+    lowest, highest = np.array([[group.min(), group.max()] for group in groups]).T
+    order = np.lexsort((highest, lowest)).tolist()
+    divides = [
+        Divide(name, tuple(order[:split]), tuple(order[split:]), float(top), float(bottom))
+        for split in range(1, classes)
+        if (top := highest[order[:split]].max()) <= (bottom := lowest[order[split:]].min())
+    ]
+    in_order = len(divides) == classes - 1 and order in (sorted(order), sorted(order, reverse=True))
+    return divides[:1] if in_order or not ordered else []
+
+
+def _variables_needed(sample: Sample, family: LogisticFamily) -> tuple[str, ...]:
+    """A set of variables that still separates, and from which none can be spared."""
+    layout = sample.layout
+    needed = [name for name in layout.variables if layout.using[name]]
+    if sample.width * family.indices > _MOST_COLUMNS_TO_NARROW:
+        return tuple(needed)
+    for name in reversed(list(needed)):
+        spared = {
+            position
+            for other in layout.variables
+            if other not in needed or other == name
+            for position in layout.using[other]
+        }
+        rest = [position for position in range(sample.width) if position not in spared]
+        if len(rest) > 1 and is_separated(sample.with_layout(layout.keeping(rest)), family):
+            needed.remove(name)
+    return tuple(needed)

@@ -1,0 +1,126 @@
+"""The steps from a table and its options to the results, top to bottom."""
+
+import platform
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from linlog_report.assessment import requests, teaching, views
+from linlog_report.assessment.checks import run_checks
+from linlog_report.assessment.contrast import compare_effects, contrast_models
+from linlog_report.assessment.description import describe_data
+from linlog_report.assessment.model_summaries import summarise_linear, summarise_logistic
+from linlog_report.assessment.notices import fit_notices
+from linlog_report.assessment.other_cuts import other_cuts
+from linlog_report.assessment.study import Study, fit_study
+from linlog_report.assessment.validation import hold_out
+from linlog_report.design.build import build_sample
+from linlog_report.design.request import Roles, assign_roles
+from linlog_report.design.rows import choose_rows
+from linlog_report.design.sample import Sample
+from linlog_report.design.variables import Choices
+from linlog_report.outcomes.coding import code_outcome
+from linlog_report.results import Results
+from linlog_report.results.data import Recipe
+from linlog_report.spec import Spec
+from linlog_report.table import Column, Table
+
+_LIBRARIES = {"linlog-report": "linlog_report", "scikit-learn": "sklearn"} | {
+    name: name for name in ("statsmodels", "numpy", "scipy", "pandas")
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """The results, and what it takes to predict more rows."""
+
+    results: Results
+    study: Study
+    table: Table
+    columns: list[str]  # those of the table that play a part
+    coding: Mapping[str, Column]  # each predictor, for reading new values
+    echo: Any  # the rows of --predict-file as they were typed
+
+
+@contextmanager
+def numerics() -> Iterator[None]:
+    """A number that does not exist is NaN, not a warning; and our threads, not the BLAS's, share the cores."""
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+        yield
+
+
+@numerics()
+def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step: None) -> Analysis:
+    progress("Building the design")
+    roles = assign_roles(table, spec)
+    rows = choose_rows(table, roles)
+    choices = Choices.of(spec, rows, table.header)
+    outcome, y, classes, outcome_notices = code_outcome(rows, spec, choices)
+    sample, design_notices = build_sample(rows, roles.formula, choices, y, classes)
+
+    # Read before fitting, so that a typing mistake does not wait for the models.
+    variables = sample.layout.variables
+    coding = {name: requests.like(column, variables[name]) for name, column in rows.predictors.items()}
+    asked = [requests.typed_rows(coding, variables, spec)] if spec.predict else []
+    if spec.predict_file is not None:
+        asked.append(requests.file_rows(spec.predict_file, coding, variables, spec))
+
+    progress("Fitting both models")
+    study = fit_study(sample, outcome, spec)
+    linear, logistic = summarise_linear(study), summarise_logistic(study)
+    progress("Comparing their effects")
+    effects = compare_effects(study)
+    progress("Predicting held-out rows")
+    held_out = hold_out(study)
+    contrast = contrast_models(study, effects, held_out, roles.formula)
+    progress("Checking the conclusions")
+    checks = run_checks(study, linear, logistic, contrast, held_out)
+    predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
+
+    notices = [*fit_notices(study, contrast), *design_notices, *rows.notices, *outcome_notices]
+    results = Results(
+        spec=spec,
+        source=table.source,
+        versions=_versions(),
+        data=describe_data(study, table, rows),
+        outcome=outcome,
+        variables=tuple(variables.values()),
+        recipe=_recipe(roles, sample),
+        linear=linear,
+        logistic=logistic,
+        separated_by=study.separation.variables if study.separation else (),
+        contrast=contrast,
+        checks=checks,
+        other_cuts=other_cuts(study),
+        sampled=None if study.working is sample else int(study.working.people),
+        predictions=predictions,
+        views=views.summarise(study, held_out, contrast),
+        teaching=teaching.prepare(study),
+        notices=(*notices, *roles.notices, *table.notices, *prediction_notices),
+    )
+    return Analysis(results, study, table, roles.columns, coding, asked[-1].echo if asked else None)
+
+
+def _recipe(roles: Roles, sample: Sample) -> Recipe:
+    layout, design = sample.layout, roles.design
+    return Recipe(
+        formula=str(roles.formula),
+        outcome=roles.formula.outcome,
+        columns=layout.columns,
+        term_labels={term: layout.term_label(term) for term in layout.terms},
+        cluster=design.get("cluster"),
+        frequency=design.get("frequency"),
+        trials=design.get("trials"),
+        weights=design.get("weights"),
+    )
+
+
+def _versions() -> dict[str, str]:
+    loaded = {name: sys.modules[module].__version__ for name, module in _LIBRARIES.items()}
+    return loaded | {"python": platform.python_version()}

@@ -1,0 +1,5 @@
+from linlog_report.results import Results
+
+
+def terminal_summary(results: Results) -> str:
+    return results.contrast.verdict
