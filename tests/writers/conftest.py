@@ -7,12 +7,14 @@ import pytest
 from browser import chromium
 
 from linlog_report import maths
+from linlog_report.chart import Axis, Chart, Line, Panel
 from linlog_report.document import (
     Bullets,
     Cell,
     Command,
     Document,
     Equation,
+    Figure,
     Heading,
     InlineMath,
     Paragraph,
@@ -89,6 +91,7 @@ def equations():
 @pytest.fixture(scope="session")
 def make_content():
     """Builds the sample report, or one of only the given blocks."""
+    panel = Panel(Axis(NAMES[1]), Axis("y"), (Line([0, 1], [0, 1], "linear"),))
     summary = (
         Paragraph("births.csv · 189 rows", "facts"),
         Paragraph((strong("Few events."), " Take care."), "warning"),
@@ -100,6 +103,7 @@ def make_content():
         Bullets((("First ", code("--cut")), "Second: Zoë, Łódź, βήτα"), numbered=True),
         *equations(),
         effects_table(),
+        Figure("line", "A line.", NAMES[0], f"It rises with {NAMES[2]}", Chart((panel,))),
         Command("linlog-report births.csv --outcome '" + NAMES[1] + "' -x " + ",".join(["predictor"] * 20)),
         Paragraph("A closing note.", "note"),
     )

@@ -1,0 +1,74 @@
+"""The page in a real browser."""
+
+from io import BytesIO
+from xml.etree import ElementTree
+
+import pytest
+from browser import visit
+from PIL import Image
+from pypdf import PdfReader
+
+from linlog_report.writers import save
+
+
+@pytest.fixture(scope="module")
+def path(make_content, tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "report.html"
+    save(make_content(), [path], [])
+    return path
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_phone_shows_names_as_typed_with_no_request_error_or_sideways_scroll(browser, path, make_content, scripts):
+    with visit(browser, path, width=390, java_script_enabled=scripts) as seen:
+        seen.page.locator("summary").click()
+
+        assert seen.page.evaluate("document.documentElement.scrollWidth") == 390
+        assert seen.page.locator("#table-wide table").is_visible()
+        assert seen.page.locator("#figure-line svg:visible").count() == 1
+        assert seen.page.locator("ul strong").all_inner_texts() == list(make_content().names)
+        assert (seen.errors, seen.requests) == ([], [])
+
+
+def test_decimal_points_line_up(browser, path):
+    with visit(browser, path) as seen:
+        wholes = seen.page.locator("#table-effects td:nth-child(2) .whole").all()
+        points = [box["x"] + box["width"] for box in (whole.bounding_box() for whole in wholes)]
+
+    assert len(points) == 4
+    assert max(points) - min(points) < 0.5
+
+
+def test_copy_puts_a_ruled_table_on_the_clipboard(browser, path):
+    with visit(browser, path) as seen:
+        seen.page.get_by_role("button", name="Copy: Table 1").press("Enter")
+        seen.page.evaluate(
+            """addEventListener("paste", ({clipboardData}) =>
+                window.pasted = ["text/html", "text/plain"].map(type => clipboardData.getData(type)))"""
+        )
+        seen.page.keyboard.press("ControlOrMeta+V")
+        markup, text = seen.page.evaluate("pasted")
+
+    assert "<table" in markup and "border-top" in markup and "<button" not in markup
+    assert "<b>x</b> $a$\t1,218.25 (4.2 to 32.3)\t19.2 (5.2 to 33.3)\t<0.001" in text.splitlines()
+
+
+def test_a_figure_saves_as_svg_and_as_png_at_300_dpi(browser, path):
+    with visit(browser, path) as seen:
+        saved = {}
+        for label in ("Save PNG", "SVG"):
+            with seen.page.expect_download() as download:
+                seen.page.get_by_role("button", name=label).click()
+            saved[download.value.suggested_filename] = download.value.path().read_bytes()
+
+    assert Image.open(BytesIO(saved["figure-1-line.png"])).width == 6.5 * 300
+    assert ElementTree.fromstring(saved["figure-1-line.svg"]).tag == "{http://www.w3.org/2000/svg}svg"
+
+
+def test_the_appendix_is_folded_on_screen_and_prints_open_on_a4(browser, path):
+    with visit(browser, path, java_script_enabled=False) as seen:
+        assert not seen.page.locator("#table-wide").is_visible()
+        pages = PdfReader(BytesIO(seen.page.pdf(prefer_css_page_size=True))).pages
+
+    assert float(pages[0].mediabox.width) == pytest.approx(595, abs=1)
+    assert "39.117" in "".join(page.extract_text() for page in pages)

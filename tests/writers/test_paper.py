@@ -1,0 +1,100 @@
+"""PDF, Word and LaTeX, read back."""
+
+import re
+import subprocess
+from zipfile import ZipFile
+
+import docx
+import pytest
+from browser import require_tool
+from pypdf import PdfReader
+from writers.readback import compile_latex, pdf_text, word_text
+
+from linlog_report import InputError
+from linlog_report.document import Paragraph
+from linlog_report.writers import save
+
+EVERY_WIDE_CELL = [f"{row}.{column:02}7" for row in range(40) for column in range(12)]
+
+
+def written(content, path):
+    assert save(content, [path], []) == []
+    return path
+
+
+def test_the_pdf_has_names_as_typed_bookmarks_and_every_cell(make_content, tmp_path):
+    content = make_content()
+    path = written(content, tmp_path / "r.pdf")
+    text, reader = pdf_text(path), PdfReader(path)
+
+    assert all(f"Named {name}" in text for name in content.names)
+    assert all(cell in text for cell in EVERY_WIDE_CELL)
+    assert "Zoë, Łódź, βήτα" in text and "Table 2, continued" in text
+    assert [entry.title for entry in reader.outline[:2]] == ["1 Summary", "2 Appendix"]
+    assert reader.metadata.title == content.document.title
+    assert not any(page.images for page in reader.pages)
+
+
+@pytest.mark.parametrize("extension", ["pdf", "tex"])
+def test_no_word_runs_off_the_paper(make_content, tmp_path, extension):
+    path = written(make_content(), tmp_path / f"r.{extension}")
+    pdf = compile_latex(path) if extension == "tex" else path
+    boxes = subprocess.run([require_tool("pdftotext"), "-bbox", pdf, "-"], capture_output=True, text=True).stdout
+
+    right_margin = (595.3 + 6.5 * 72) / 2
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < right_margin + 1
+
+
+def test_the_pdf_reports_only_the_glyphs_that_no_font_has(make_content, tmp_path):
+    unassigned = "\U000e0900"
+    (notice,) = save(make_content(Paragraph(f"Возраст é β {unassigned} \U0003fff0")), [tmp_path / "r.pdf"], [])
+
+    assert notice.code == "missing_glyphs"
+    assert set(re.findall(r"U\+(\w+)", notice.message)) <= {"E0900", "3FFF0"}
+    assert "Возраст" in pdf_text(tmp_path / "r.pdf")
+
+
+def test_word_has_real_headings_captions_tables_equations_and_alt_text(make_content, tmp_path):
+    content = make_content()
+    path = written(content, tmp_path / "r.docx")
+    word, text, xml = docx.Document(path), word_text(path), ZipFile(path).read("word/document.xml").decode()
+
+    assert [p.text for p in word.paragraphs if p.style.name == "Heading 1"] == ["Summary", "Appendix"]
+    assert [cell.text for cell in word.tables[0].rows[3].cells][:2] == ["<b>x</b> $a$", "1,218.25\t(4.2 to 32.3)"]
+    assert all(f"Named {name}" in text for name in content.names)
+    assert all(cell in text for cell in EVERY_WIDE_CELL)
+    assert all(sum(column.width for column in table.columns) / 914400 < 6.51 for table in word.tables)
+    assert "SEQ Figure" in xml and "<m:f>" in xml and "<w:tblHeader/>" in xml
+    assert word.inline_shapes[0]._inline.docPr.get("descr") == f"It rises with {content.names[2]}"
+    assert (word.core_properties.author, word.core_properties.comments) == ("A. Author", "")
+
+
+@pytest.mark.parametrize("extension", ["html", "pdf", "docx", "tex"])
+def test_control_characters_and_broken_ones_do_no_harm(make_content, tmp_path, extension):
+    written(make_content(Paragraph("a\x00b\x1bc\udce9d\n\ne")), tmp_path / f"r.{extension}")
+
+
+def test_latex_compiles_under_an_awkward_name_and_prints_names_as_typed(make_content, tmp_path):
+    content = make_content()
+    text = pdf_text(compile_latex(written(content, tmp_path / "my résumé, v1.2.tex")))
+
+    assert all(f"Named {name}".replace(" ", "") in text.replace(" ", "") for name in content.names)
+    assert all(cell in text for cell in EVERY_WIDE_CELL)
+
+
+def test_latex_compiles_with_any_character_and_reports_those_it_lacks(make_content, tmp_path):
+    blocks = [*range(0x20, 0x250), *range(0x300, 0x460), *range(0x1EA0, 0x1F00), *range(0x2000, 0x2300), 0x1F600]
+    (notice,) = save(make_content(Paragraph(" x".join(map(chr, blocks)))), [tmp_path / "r.tex"], [])
+
+    assert notice.code == "missing_glyphs"
+    assert "[U+0416]" in pdf_text(compile_latex(tmp_path / "r.tex"))
+
+
+def test_latex_figures_leave_other_files_and_inputs_alone(make_content, tmp_path):
+    (tmp_path / "r-figures").mkdir()
+    (tmp_path / "r-figures" / "mine.txt").write_text("mine")
+    written(make_content(), tmp_path / "r.tex")
+
+    assert sorted(file.name for file in (tmp_path / "r-figures").iterdir()) == ["figure-1-line.pdf", "mine.txt"]
+    with pytest.raises(InputError, match="is an input"):
+        save(make_content(), [tmp_path / "r.tex"], [tmp_path / "r-figures" / "figure-1-line.pdf"])
