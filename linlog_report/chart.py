@@ -76,10 +76,13 @@ class Points:
     key: str = ""
     role: Literal["cloud", "estimate"] = "cloud"
     hollow: bool = False
+    among: int = 0  # the size of the whole cloud, where these points are a part of it
 
 
 @dataclass(frozen=True, slots=True)
 class Band:
+    """A tint between two curves; in an ordered `Shade`, a solid layer."""
+
     x: ArrayLike
     low: ArrayLike
     high: ArrayLike

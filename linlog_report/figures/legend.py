@@ -44,7 +44,7 @@ def _sample(mark: Mark) -> Mark:
         case Line():
             return replace(mark, x=(0, 1), y=0.5)
         case Points():
-            return replace(mark, x=0.5, y=0.5)
+            return replace(mark, x=0.5, y=0.5, among=0)
         case Segments():
             return replace(mark, x=0, y=0.5, x_end=1, y_end=0.5)
         case Bars():

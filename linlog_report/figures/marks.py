@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linlog_report.chart import Band, Bars, Line, Mark, Points, Region, Rug, Rule, Segments
+from linlog_report.chart import Band, Bars, Line, Mark, Points, Region, Rug, Rule, Segments, Shade
 from linlog_report.figures import theme
 from linlog_report.figures.lettering import LEADING, MIDDLE, text_width
 from linlog_report.figures.scales import Area
@@ -26,7 +26,9 @@ def draw(mark: Mark, area: Area) -> list[Shape]:
             return _points(mark, area)
         case Band():
             outline = np.vstack([area.place(mark.x, mark.low), area.place(mark.x, mark.high)[::-1]])
-            return [Fill([_finite(outline)], theme.pen(mark.ink).colour, _TINT)]
+            layer = isinstance(mark.ink, Shade) and mark.ink.palette == "ordered"
+            edge, opacity = (theme.PAPER, 1) if layer else (None, _TINT)
+            return [Fill([_finite(outline)], theme.pen(mark.ink).colour, opacity, edge)]
         case Segments():
             return _segments(mark, area)
         case Rug():
@@ -66,7 +68,7 @@ def _points(mark: Points, area: Area) -> list[Shape]:
     if mark.role == "estimate":
         size, opacity, marker, hollow = 4.4, 1.0, pen.marker, mark.hollow or pen.hollow
     else:
-        crowd = np.log10(max(len(centres), 1))
+        crowd = np.log10(max(len(centres), mark.among, 1))
         size = float(np.interp(crowd, (1.3, 2.3, 3.3), (3.8, 2.7, 1.9)))
         opacity = 1.0 if mark.hollow else float(np.interp(crowd, (1.7, 2.3, 3.3), (1, 0.65, 0.45)))
         marker, hollow = "circle" if isinstance(mark.ink, str) else pen.marker, mark.hollow
@@ -129,5 +131,9 @@ def _region(mark: Region, area: Area) -> list[Shape]:
         for outline, offsets in zip(outlines, starts, strict=True)
         for ring in np.split(np.asarray(outline), np.asarray(offsets)[1:-1])
     ]
-    colour = theme.pen(mark.ink).colour
-    return [Fill(rings, colour, _TINT), Stroke([np.asarray(line) for line in contours.lines(0)], colour, 1.1)]
+    pen = theme.pen(mark.ink)
+    edges = [np.asarray(line) for line in contours.lines(0)]
+    return [
+        Fill(rings, pen.colour, _TINT),
+        Stroke(edges, pen.colour, 0.5 if isinstance(mark.ink, Shade) else 1.2, pen.dashes),
+    ]

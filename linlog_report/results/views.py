@@ -1,8 +1,131 @@
-"""Small summaries of the rows, for figures to draw."""
+"""Small summaries of the rows, for figures to draw. `people` is always how many lie behind a summary."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
+
+from linlog_report.results.data import Variable
+from linlog_report.results.models import Band, Side
+from linlog_report.table import Array
+
+
+@dataclass(frozen=True, slots=True)
+class Cloud:
+    """A point for each person or, above 2,000, for a seeded sample of them, drawn by sampling weight."""
+
+    values: Mapping[str, Array]  # the predictors, where there are at most two
+    classes: Array
+    observed: Array  # what the linear model fits: outputs × points
+    fitted: Array  # by the linear model, in the same units
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+
+@dataclass(frozen=True, slots=True)
+class Bins:
+    """The observed mean, with its interval, among people with neighbouring values of `x`."""
+
+    x: Array
+    people: Array
+    observed: Band  # one value a bin
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    """One output of the shared scale, along one axis."""
+
+    bins: Bins
+    linear_mean: Array  # of the linear predictions in each bin
+    linear_sd: Array
+    x: Array  # of each point of the cloud
+    linear: Array  # at each point of the cloud
+    grid: Array
+    linear_curve: Array | None  # on the grid, where position on the axis settles the linear prediction
+    logistic_curve: Array | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """Both models along the only predictor; else along the logistic score; or, lacking that, the linear prediction."""
+
+    along: Literal["predictor", "score", "fitted"]
+    trends: tuple[Trend, ...]  # one an output
+    fitted_curve: Array | None  # along a predictor: the linear fit on the grid, in the outcome's own units
+    class_curves: Array | None  # ordinal: classes × grid
+    crossing: float | None  # where the logistic curve of a two-class outcome passes the threshold, if it does so once
+
+
+@dataclass(frozen=True, slots=True)
+class Groups:
+    """Each combination of levels that occurs, where all the predictors are categories; at most the largest 40."""
+
+    codes: Array  # variables × groups, in sorted order
+    total: int  # groups in the data
+    people: Array
+    observed: Band  # on the shared scale: outputs × groups
+    linear: Array
+    logistic: Array | None
+    shares: Array  # observed: classes × groups
+    probabilities: Array | None  # from the logistic model
+    means: Band | None  # of a continuous outcome itself: one value a group
+    fitted: Array  # by the linear model, in the outcome's own units
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """Average predictions with one predictor set to each value of `x` in every row."""
+
+    variable: Variable
+    x: Array
+    linear: Array  # outputs × values
+    logistic: Band | None
+    rug: Array
+    people: float
+
+
+@dataclass(frozen=True, slots=True)
+class HeldOutViews:
+    calibration: Mapping[Side, tuple[Bins, ...]]  # along the unclipped prediction, for each output
+    roc: Mapping[Side, tuple[Array, Array]]  # shares of other rows and of events flagged; empty past two classes
+
+
+@dataclass(frozen=True, slots=True)
+class Regions:
+    """The classes that each model predicts over the plane of two predictors."""
+
+    x: Array
+    y: Array
+    leads: Mapping[str, Array]  # by model: classes × y × x, above zero where that class is predicted
+
+
+@dataclass(frozen=True, slots=True)
+class BinnedResiduals:
+    """A nominal outcome pools its classes."""
+
+    fitted: Array
+    residual: Array
+    reach: Array | None  # logistic: how far from zero chance alone takes a bin, at the level of the intervals
+
+
+@dataclass(frozen=True, slots=True)
+class Pull:
+    """The most influential people, most first, and a spread of the rest. Rows of leverage 1 are left out."""
+
+    leverage: Array
+    cooks_distance: Array
+    row_numbers: Array
 
 
 @dataclass(frozen=True, slots=True)
 class Views:
-    """Bins, grids and a capped sample of points."""
+    cloud: Cloud
+    people: float  # behind everything but the groups, the overview's bins and the curves
+    main: Groups | Overview
+    median_gap: float  # between the models' predictions on the shared scale; a row's largest, if it has several
+    curves: tuple[Curve, ...]  # strongest predictor first
+    held_out: HeldOutViews | None
+    regions: Regions | None
+    residuals: Mapping[Side, BinnedResiduals]
+    quantiles: tuple[Array, Array] | None  # of a normal distribution, and of the studentised linear residuals
+    influence: Mapping[Side, Pull]

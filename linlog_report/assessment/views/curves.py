@@ -1,0 +1,53 @@
+"""Average predictions along each of the strongest numeric predictors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linlog_report.assessment.averages import Sweep, average_predictions, with_band
+from linlog_report.assessment.study import Study
+from linlog_report.assessment.views.binning import scale_limits
+from linlog_report.assessment.views.overview import sole_number
+from linlog_report.assessment.views.points import evenly
+from linlog_report.design.sample import Sample
+from linlog_report.models.family import Family
+from linlog_report.models.fit import Fit
+from linlog_report.results.contrast import Effect
+from linlog_report.results.data import Variable
+from linlog_report.results.views import Curve
+from linlog_report.table import Array
+
+_MOST_CURVES, _MOST_PANELS = 6, 9  # a nominal outcome takes a panel for each predictor and class
+_MOST_AVERAGED, _FEWEST_AVERAGED = 10_000, 1_000
+_EVEN_VALUES, _QUANTILES = 21, 9
+
+
+def predictor_curves(study: Study, people: Sample, points: Sample, effects: Sequence[Effect]) -> tuple[Curve, ...]:
+    """Empty for a sole predictor, whose curve is the overview."""
+    if sole_number(study):
+        return ()
+    outputs, confidence = len(study.outcome.outputs), study.spec.confidence
+    # `people` is sorted by class and then by its predictors, so evenly spaced rows are a stratified sample.
+    rows = people.take(evenly(len(people), max(_MOST_AVERAGED // outputs**2, _FEWEST_AVERAGED)))
+    fits: list[Fit[Family]] = [study.linear, study.logistic] if study.logistic else [study.linear]
+    curves = []
+    for variable in _strongest_first(effects)[: min(_MOST_CURVES, max(_MOST_PANELS // outputs, 1))]:
+        rug = points.values[variable.name]
+        x = _grid(variable, rug)
+        averages = average_predictions(fits, rows, [Sweep(variable.name, tuple(x))])
+        band = with_band(fits[1], averages[1], confidence, scale_limits(study.outcome)) if study.logistic else None
+        curves.append(Curve(variable, x, averages[0].means.T, band, np.unique(rug), rows.people))
+    return tuple(curves)
+
+
+def _strongest_first(effects: Sequence[Effect]) -> list[Variable]:
+    """The numeric predictors, by their largest average effect per standard deviation."""
+    numeric = [effect for effect in effects if effect.variable.kind == "number"]
+    numeric.sort(key=lambda effect: -abs((effect.logistic or effect.linear).estimate) * effect.variable.sd)
+    return list(dict.fromkeys(effect.variable for effect in numeric))
+
+
+def _grid(variable: Variable, values: Array) -> Array:
+    """Even steps, and more where a skewed predictor's values crowd."""
+    even = np.linspace(variable.minimum, variable.maximum, _EVEN_VALUES)
+    return np.union1d(even, np.sort(values)[evenly(len(values), _QUANTILES)])

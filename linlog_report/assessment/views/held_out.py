@@ -1,0 +1,37 @@
+"""Calibration and ranking of the held-out predictions."""
+
+import numpy as np
+
+from linlog_report.assessment.scoring import roc_curve
+from linlog_report.assessment.study import Study
+from linlog_report.assessment.validation import HeldOut
+from linlog_report.assessment.views.binning import Grouping, binned, display_edges
+from linlog_report.results.models import Side
+from linlog_report.results.views import Bins, HeldOutViews
+from linlog_report.table import Array
+
+_ROC_POINTS = 250
+
+
+def held_out_views(study: Study, held_out: HeldOut) -> HeldOutViews:
+    sample = held_out.sample
+    sides: tuple[Side, ...] = ("linear", "logistic") if study.logistic else ("linear",)
+
+    def calibration(predicted: Array, observed: Array) -> Bins:
+        edges = display_edges(predicted, sample.mass, 5 if len(sample) < 500 or len(held_out.observed) > 1 else 8)
+        grouping = Grouping(np.searchsorted(edges, predicted), sample.count, sample.weight)
+        return binned(grouping, predicted, observed, study.outcome, study.spec.confidence)
+
+    def ranking(predicted: Array) -> tuple[Array, Array]:
+        repeats = len(predicted)
+        others, events = roc_curve(np.tile(sample.classes, repeats), predicted.ravel(), np.tile(sample.mass, repeats))
+        # Both ends of every long step are kept, so that ties keep their straight stretch.
+        ends = np.searchsorted(others + events, np.linspace(0, 2, _ROC_POINTS)).clip(1, len(others) - 1)
+        kept = np.union1d(ends - 1, ends)
+        return others[kept], events[kept]
+
+    unclipped = {side: held_out.predictions[side].unclipped for side in sides}
+    return HeldOutViews(
+        calibration={side: tuple(map(calibration, unclipped[side].mean(axis=0), held_out.observed)) for side in sides},
+        roc={side: ranking(unclipped[side][:, 0]) for side in sides if study.outcome.two_classes},
+    )

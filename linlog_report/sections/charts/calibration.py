@@ -1,0 +1,96 @@
+"""Whether held-out predictions come true, and how well they rank the rows."""
+
+import numpy as np
+
+from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Segments
+from linlog_report.document import Figure
+from linlog_report.names import plural
+from linlog_report.results import Results
+from linlog_report.results.contrast import CrossValidation
+from linlog_report.results.models import Side
+from linlog_report.results.views import Bins, HeldOutViews
+from linlog_report.sections.charts import parts
+
+
+def figure(results: Results) -> Figure | None:
+    views, folds, outcome = results.views.held_out, results.contrast.cross_validation, results.outcome
+    if views is None or folds is None:
+        return None
+    what = "mean scores" if outcome.scores else "rates"
+    caption = (
+        f"Observed {what} in groups of rows with similar held-out predictions, with {parts.raw_intervals(results)};"
+        " the diagonal is perfect."
+    )
+    title = _title(views)
+    alt = f"Observed against predicted {what} on held-out rows. {title}."
+    if outcome.two_classes:
+        panels = [_panel(results, views, 0, parts.sides(results), "Calibration"), _ranking(results, views, folds)]
+        chart = Chart(parts.lettered(panels))
+        caption = f"(a) {caption} (b) What each threshold catches; the diagonal is guessing."
+        alt += f" Beside it, ROC curves: {'; '.join(_area(results, folds, side) for side in views.roc)}."
+    elif outcome.scores:
+        chart = parts.small_multiples(
+            [_panel(results, views, 0, (side,), parts.NAMES[side]) for side in views.calibration]
+        )
+    else:
+        named = enumerate(outcome.class_labels)
+        chart = parts.small_multiples([_panel(results, views, k, parts.sides(results), label) for k, label in named])
+    return Figure("calibration", title, parts.sentences(caption, parts.sample_note(results, folds.people)), alt, chart)
+
+
+def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side, ...], title: str) -> Panel:
+    every = [bins for side in views.calibration.values() for bins in side]
+    values = np.concatenate([part for bins in every for part in (bins.x, bins.observed.low, bins.observed.high)])
+    outcome = results.outcome
+    ends = (float(np.nanmin(values)) if outcome.scores else 0.0, float(np.nanmax(values)))
+    marks: list[Mark] = [Line(ends, ends, "guide")]
+    for side in reversed(sides):
+        bins, key = views.calibration[side][output], parts.NAMES[side]
+        marks += [
+            Segments(bins.x, bins.observed.low, bins.x, bins.observed.high, side, role="faint"),
+            Line(bins.x, bins.observed.estimate, side, key, thin=True),
+            Points(bins.x, bins.observed.estimate, side, key, role="estimate"),
+        ]
+    predicted, observed = ("mean score", "mean score") if outcome.scores else ("probability", "rate")
+    x, y = parts.shared_axis(outcome, f"Predicted {predicted}"), Axis(f"Observed {observed}", not outcome.scores)
+    return Panel(x, y, tuple(marks), title=title, title_ink=sides[0] if len(sides) == 1 else "observed")
+
+
+def _ranking(results: Results, views: HeldOutViews, folds: CrossValidation) -> Panel:
+    marks = [Line(*views.roc[side], side, parts.NAMES[side]) for side in reversed(list(views.roc))]
+    labels = [
+        Label(_area(results, folds, side), 1, 0, side, place="around", face="bold")
+        for side in reversed(list(views.roc))
+    ]
+    return Panel(
+        Axis("Other rows wrongly flagged", percent=True, limits=(-0.005, 1)),
+        Axis(f"Rows with {parts.class_name(results.outcome, 1)} caught", percent=True, limits=(0, 1.005)),
+        (Line((0, 1), (0, 1), "guide"), *marks),
+        tuple(labels),
+        "Ranking (ROC)",
+    )
+
+
+def _area(results: Results, folds: CrossValidation, side: Side) -> str:
+    return f"{parts.NAMES[side]}, AUC {formatting.Style(results.spec.style).bounded(folds.scores[side].auc, 2)}"
+
+
+def _misses(every: tuple[Bins, ...]) -> tuple[int, int]:
+    """How many groups' predictions lie outside their observed intervals, and how many groups there are."""
+    missed = np.concatenate(
+        [(bins.x < bins.observed.low - 1e-6) | (bins.x > bins.observed.high + 1e-6) for bins in every]
+    )
+    return int(missed.sum()), len(missed)
+
+
+def _title(views: HeldOutViews) -> str:
+    counts = {side: _misses(every) for side, every in views.calibration.items()}
+    if not any(missed for missed, _ in counts.values()):
+        return "In every group, the prediction lies within the observed interval"
+    missed, groups = counts["linear"]
+    title = f"Linear predictions miss the observed interval in {missed or 'none'} of {plural(groups, 'group')}"
+    if "logistic" not in counts:
+        return title
+    missed, groups = counts["logistic"]
+    return f"{title}; logistic ones in {missed or 'none'} of {groups}"

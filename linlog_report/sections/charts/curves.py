@@ -1,0 +1,61 @@
+"""Each numeric predictor's line and S-curve, averaged over the rows."""
+
+import numpy as np
+
+from linlog_report.chart import Band, Line, Mark, Panel, Rug
+from linlog_report.document import Figure
+from linlog_report.names import listing
+from linlog_report.results import Results
+from linlog_report.results.views import Curve
+from linlog_report.sections.charts import parts
+
+
+def figure(results: Results) -> Figure | None:
+    curves, outcome = results.views.curves, results.outcome
+    if not curves:
+        return None
+    outputs = len(outcome.outputs)
+    panels = [_panel(results, curve, output) for curve in curves for output in range(outputs)]
+    numeric = sum(variable.kind == "number" for variable in results.variables)
+    strongest = "strongest" if len(curves) == 1 else f"{len(curves)} strongest"
+    caption = parts.sentences(
+        f"Predictions averaged over {parts.rows_behind(results, curves[0].people)}, with the predictor set to each value in turn.",
+        f"The band is the logistic {parts.level(results)} interval." if results.logistic else "",
+        f"Ticks mark the values in {parts.rows_behind(results, len(results.views.cloud))}.",
+        f"This shows the {strongest} of {numeric} numeric predictors, by effect per standard deviation."
+        if len(curves) < numeric
+        else "The strongest predictor, by effect per standard deviation, comes first." * (numeric > 1),
+    )
+    title = _title(results, curves[0])
+    names = listing(curve.variable.label for curve in curves)
+    alt = f"Curves of the {parts.quantity(outcome)} against {names}. {title}."
+    return Figure("curves", title, caption, alt, parts.small_multiples(panels, outputs if outputs in (3, 4) else None))
+
+
+def _panel(results: Results, curve: Curve, output: int) -> Panel:
+    marks: list[Mark] = [Rug(curve.rug)]
+    if band := curve.logistic:
+        marks += [
+            Band(curve.x, band.low[output], band.high[output], "logistic", "Logistic"),
+            Line(curve.x, band.estimate[output], "logistic", "Logistic"),
+        ]
+    marks.append(Line(curve.x, curve.linear[output], "linear", "Linear"))
+    outcome = results.outcome
+    # Room under the curves for the ticks.
+    drawn = [*curve.linear[output], *((*band.low[output], *band.high[output]) if band else ())]
+    low, high = float(np.nanmin(drawn)), float(np.nanmax(drawn))
+    low = low if outcome.scores else min(low, 0)
+    axis = parts.shared_axis(outcome, "Mean score" if outcome.scores else "Probability", (low - 0.04 * (high - low),))
+    title = outcome.class_labels[output] if outcome.kind == "nominal" else ""
+    return Panel(parts.variable_axis(curve.variable), axis, tuple(marks), title=title)
+
+
+def _title(results: Results, curve: Curve) -> str:
+    """A direction is claimed only where every model's curve keeps it throughout, and its interval settles it."""
+    name, quantity = curve.variable.label, parts.quantity(results.outcome)
+    effects = [effect for effect in results.contrast.effects if effect.variable == curve.variable]
+    if len(effects) == 1 and (direction := (effects[0].logistic or effects[0].linear).direction):
+        lines = [curve.linear[0], *([curve.logistic.estimate[0]] if curve.logistic else [])]
+        if all((direction * np.diff(line) >= -1e-12).all() for line in lines):
+            return f"The {quantity} {'rises' if direction > 0 else 'falls'} with {name}"
+    return f"The {quantity} along {name if len(results.views.curves) == 1 else 'each predictor'}"

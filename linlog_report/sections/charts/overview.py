@@ -1,0 +1,131 @@
+"""The main figure where some predictor is a number: both models along it, or along the logistic score."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linlog_report import formatting
+from linlog_report.chart import Axis, Band, Chart, Panel, Shade
+from linlog_report.document import Figure
+from linlog_report.results import Results
+from linlog_report.results.views import Overview
+from linlog_report.sections.charts import parts, trends
+from linlog_report.sections.charts.least_squares import shows_residuals, units_panel
+
+
+def figure(results: Results) -> Figure | None:
+    overview = results.views.main
+    if not isinstance(overview, Overview) or parts.regions_lead(results):
+        return None
+    build = {"binary": _binary, "continuous": _continuous, "nominal": _nominal, "ordinal": _ordinal}
+    title, caption, chart = build[results.outcome.kind](results, overview)
+    along = {"predictor": results.variables[0].label, "score": "the logistic score", "fitted": "the linear prediction"}
+    alt = f"The {parts.quantity(results.outcome)}, observed and predicted, against {along[overview.along]}. {title}."
+    return Figure("overview", title, caption, parts.sentences(alt, _outside(results)), chart)
+
+
+def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
+    outside, close = results.linear.fit.outside_unit_interval > 0, parts.predictions_are_close(results)
+    if overview.along == "predictor" and parts.straight(results):
+        stays = "The line and the S-curve are close" if close else "A straight line against an S-curve"
+        title = "The line leaves 0–100%; the S-curve cannot" if outside else stays
+    elif close:
+        title = "The models mostly agree, but linear leaves 0–100%" if outside else "The two models mostly agree"
+    else:
+        title = (
+            "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Both models against what happened"
+        )
+    caption = parts.sentences(
+        _crossing(results, overview) or parts.gap_text(results),
+        _observed(results, overview),
+        "No probability can lie in the shaded areas.",
+    )
+    return title, caption, Chart((trends.event_panel(results, overview),), height=175)
+
+
+def _continuous(results: Results, overview: Overview) -> tuple[str, str, Chart]:
+    outcome = results.outcome
+    chance = replace(trends.event_panel(results, overview), title="Both models: the chance of passing the cut")
+    if results.linear.exact:
+        fit = "The fit is exact: every row lies on it."
+    elif shows_residuals(results):
+        fit = "Each grey stroke is a residual; least squares makes the sum of their squares smallest."
+    else:
+        fit = "A dot's height above or below the fit is its residual."
+    caption = parts.sentences(
+        f"(a) {fit}",
+        parts.sample_note(results, len(results.views.cloud), "Dots are"),
+        f"(b) {_observed(results, overview)}",
+        "" if results.linear.exact else "The linear probability is the area of a normal curve beyond the cut.",
+        _crossing(results, overview),
+    )
+    title = f"Linear regression predicts {outcome.label} itself; logistic, whether {parts.class_name(outcome, 1)}"
+    return title, caption, Chart(parts.lettered([units_panel(results, overview), chance]), height=170)
+
+
+def _nominal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
+    panels = [
+        replace(trends.trend_panel(results, overview, trend), title=label)
+        for trend, label in zip(overview.trends, results.outcome.class_labels, strict=True)
+    ]
+    outside = results.linear.fit.outside_unit_interval > 0
+    title = "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Each class under both models"
+    caption = parts.sentences(
+        f"One panel for each class of {results.outcome.label}"
+        + (", along its log-odds against all the other classes." if overview.along == "score" else "."),
+        _observed(results, overview),
+        parts.gap_text(results),
+    )
+    return title, caption, parts.small_multiples(panels)
+
+
+def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
+    (trend,) = overview.trends
+    means = trends.trend_panel(results, overview, trend)
+    if overview.class_curves is None:
+        caption = f"The logistic model could not be estimated. {_observed(results, overview)}"
+        return "The linear model's mean score against what happened", caption, Chart((means,), height=165)
+    tops, labels = np.cumsum(overview.class_curves, axis=0), results.outcome.class_labels
+    layers = tuple(
+        Band(trend.grid, top - chance, top, Shade(code, len(labels), "ordered"), label)
+        for code, (top, chance, label) in enumerate(zip(tops, overview.class_curves, labels, strict=True))
+    )
+    stack = Panel(
+        replace(means.x, limits=(trend.grid[0], trend.grid[-1])),
+        Axis("Probability, stacked", percent=True, limits=(0, 1)),
+        layers,
+        title="Logistic: every class",
+        title_ink="logistic",
+    )
+    caption = parts.sentences(
+        f"(a) {_observed(results, overview)}",
+        parts.gap_text(results),
+        f"(b) The height of each layer is the probability of one class of {results.outcome.label}, lowest first.",
+    )
+    chart = Chart(parts.lettered([replace(means, title="Both models: the mean score"), stack]), height=160)
+    return "Logistic gives every class a probability; linear gives only the mean", caption, chart
+
+
+def _observed(results: Results, overview: Overview) -> str:
+    if trends.has_row_dots(results, overview):
+        return "Each black dot is a row's outcome, at 0% or 100%."
+    people = float(overview.trends[0].bins.people.sum())
+    what = "mean scores" if results.outcome.scores else "rates"
+    among = (
+        "groups of neighbouring rows" if people >= results.data.n else f"bins of {parts.rows_behind(results, people)}"
+    )
+    ticks = "; ticks are the rows' outcomes" if trends.has_ticks(results, overview) else ""
+    return f"Black dots are observed {what} in {among}, with {parts.raw_intervals(results)}{ticks}."
+
+
+def _crossing(results: Results, overview: Overview) -> str:
+    if overview.along != "predictor" or overview.crossing is None:
+        return ""
+    value = trends.crossing_text(results, overview.crossing)
+    share = formatting.level(results.spec.threshold)
+    return f"The logistic curve passes the {share} threshold where {results.variables[0].label} is {value}."
+
+
+def _outside(results: Results) -> str:
+    people = results.linear.fit.outside_unit_interval
+    return f"The linear model gives an impossible probability for {parts.rows(people)}." if people > 0 else ""

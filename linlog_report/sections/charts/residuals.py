@@ -1,0 +1,81 @@
+"""What each model leaves unexplained, against its fitted values."""
+
+import numpy as np
+
+from linlog_report.chart import Axis, Band, Chart, Label, Line, Mark, Panel, Points, Rule
+from linlog_report.document import Figure
+from linlog_report.names import plural
+from linlog_report.results import Results
+from linlog_report.results.views import BinnedResiduals
+from linlog_report.sections.charts import parts
+
+_MOST_DOTS = 2_000
+
+
+def figure(results: Results) -> Figure | None:
+    outcome, logistic = results.outcome, results.views.residuals.get("logistic")
+    panels, captions, title = [], [], "The linear model's residuals"
+    if not results.linear.exact:
+        panel, shown = _linear(results)
+        panels.append(panel)
+        dots = "Each dot is one row and class" if outcome.kind == "nominal" else "Each dot is a row"
+        captions.append(
+            parts.sentences(
+                f"{dots}; the line joins their averages in bins, which should stay near zero.",
+                "" if outcome.cut else "An outcome with few values always forms stripes.",
+                parts.sample_note(results, shown, "Dots are"),
+            )
+        )
+    if logistic and logistic.reach is not None:
+        panels.append(_logistic(results, logistic))
+        bins, level = len(logistic.fitted), parts.level(results)
+        inside = int((np.abs(logistic.residual) <= logistic.reach + 1e-9).sum())
+        title = f"The logistic residuals stay within their band in {inside} of {plural(bins, 'bin')}"
+        captions.append(
+            parts.sentences(
+                f"Average residuals in bins of similar fitted values{', all classes pooled' * (outcome.kind == 'nominal')}.",
+                f"If the model is right{' and rows are independent' * bool(results.data.clusters)}, about {level} lie in the band.",
+                parts.sample_note(results, results.views.people, "Bins hold"),
+            )
+        )
+    if not panels:
+        return None
+    if len(panels) == 2:
+        panels, captions = list(parts.lettered(panels)), [f"(a) {captions[0]}", f"(b) {captions[1]}"]
+    alt = f"Residuals against fitted values. {title}."
+    return Figure("residuals", title, parts.sentences(*captions), alt, Chart(tuple(panels), height=140))
+
+
+def _fitted_axis(results: Results) -> Axis:
+    return parts.shared_axis(results.outcome, "Fitted mean score" if results.outcome.scores else "Fitted probability")
+
+
+def _linear(results: Results) -> tuple[Panel, int]:
+    """The panel, and the number of rows in it."""
+    cloud, outcome, bins = results.views.cloud, results.outcome, results.views.residuals["linear"]
+    stride = -(-cloud.fitted.size // _MOST_DOTS)
+    fitted, residual = cloud.fitted[:, ::stride], (cloud.observed - cloud.fitted)[:, ::stride]
+    marks: tuple[Mark, ...] = (
+        Rule(y=0),
+        Points(fitted.ravel(), residual.ravel(), "linear"),
+        Line(bins.fitted, bins.residual, "observed", thin=True),
+    )
+    labels = []
+    for code in range(2 if outcome.kind == "binary" else 0):
+        x = np.sort(cloud.fitted[0, cloud.classes == code])
+        x = x[np.argsort(np.abs(np.arange(len(x)) - len(x) / 2), kind="stable")]
+        labels.append(Label(parts.class_name(outcome, code), x, code - x))
+    axis = Axis(f"Fitted {outcome.label}") if outcome.cut else _fitted_axis(results)
+    return Panel(axis, Axis("Observed − fitted"), marks, tuple(labels), "Linear", "linear"), fitted.shape[1]
+
+
+def _logistic(results: Results, bins: BinnedResiduals) -> Panel:
+    assert bins.reach is not None
+    marks = (
+        Band(bins.fitted, -bins.reach, bins.reach, "logistic"),
+        Rule(y=0),
+        Points(bins.fitted, bins.residual, "logistic"),
+    )
+    return Panel(
+        _fitted_axis(results), Axis("Average of observed − fitted"), marks, (), "Logistic, in bins", "logistic"
+    )
