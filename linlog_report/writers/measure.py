@@ -1,6 +1,7 @@
 """How much room text takes, estimated without a font."""
 
 import unicodedata
+from functools import cache
 
 from linlog_report import maths
 from linlog_report.document import InlineMath, Styled, Text, plain, spans
@@ -65,6 +66,7 @@ def formula_width(node: maths.Node) -> float:
     return 1.1 * width(node.text) + 0.1
 
 
+@cache
 def _character_width(character: str) -> float:
     if character in _WIDTHS:
         return _WIDTHS[character]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from linlog_report.names import number_text
 from linlog_report.results import Results
 from linlog_report.results.data import Expression
+from linlog_report.results.models import Logistic, Model
 from linlog_report.table import Source
 from linlog_report.writers.templating import environment
 from linlog_report.writers.to_csv import inert
@@ -61,8 +62,8 @@ def script(results: Results, language: Language) -> str:
         amounts=amounts,
         design=[(column.name, speller.product(column.factors)) for column in recipe.columns],
         classes=speller.literals(results.outcome.classes, results.outcome.levels),
-        linear_errors=_has_errors(results, "linear"),
-        logistic_errors=_has_errors(results, "logistic"),
+        linear_errors=_errors(results, results.linear),
+        logistic_errors=_errors(results, results.logistic),
     )
 
 
@@ -77,12 +78,17 @@ def _source(results: Results) -> Source:
     return replace(source, name=DATA_FILE, plain=False) if source.name == "standard input" else source
 
 
-def _has_errors(results: Results, side: str) -> bool:
-    """Whether the usual formulas give the report's standard errors."""
-    model = results.linear if side == "linear" else results.logistic
+def _errors(results: Results, model: Model | None) -> str | None:
+    """`classical`, or `HC0` to `HC3`; `None` where the usual formulas do not give the report's standard errors."""
     if model is None or any(math.isnan(row.std_error) for row in model.coefficients):
-        return False
-    return model.errors == "classical" or getattr(model, "method", "") != "firth"
+        return None
+    if model.errors == "classical":
+        return "classical"
+    if isinstance(model, Logistic) and model.method == "firth":
+        return None
+    if model.errors in ("cluster", "survey"):
+        return (results.spec.se or ("hc1" if model is results.linear and not results.recipe.weights else "hc0")).upper()
+    return model.errors.upper()
 
 
 def _r_encoding(encoding: str) -> str:
