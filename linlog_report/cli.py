@@ -99,8 +99,10 @@ _GROUPS: dict[str, list[click.Option]] = {
 class _GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         grouped = [option for options in _GROUPS.values() for option in options]
-        others = [option for option in self.get_params(ctx) if option not in grouped]
-        for title, options in [*_GROUPS.items(), ("Other", others)]:
+        others = [
+            option for option in self.get_params(ctx) if isinstance(option, click.Option) and option not in grouped
+        ]
+        for title, options in (_GROUPS | {"Other": others}).items():
             with formatter.section(title):
                 formatter.write_dl([record for option in options if (record := option.get_help_record(ctx))], 26)
 

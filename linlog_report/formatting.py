@@ -79,6 +79,16 @@ def ratio(log_ratio: float) -> str:
     return fixed(value, min(max(2, places(value - 1, 1)), 6))
 
 
+def ratios(estimate: Estimate, step: float = 1) -> tuple[str, str, str]:
+    """An odds ratio for this step and its limits, at one precision where they are of one size."""
+    logs = (estimate.estimate * step, estimate.conf_low * step, estimate.conf_high * step)
+    if not all(abs(value) < math.log(10) for value in logs):
+        return ratio(logs[0]), ratio(logs[1]), ratio(logs[2])
+    middle, low, high = map(math.exp, logs)
+    decimals = min(max(2, places((high - low) / 2, 1)), 12)
+    return fixed(middle, decimals), fixed(low, decimals), fixed(high, decimals)
+
+
 def estimate_places(estimate: Estimate, scale: float = 1) -> int:
     """The decimal places for an estimate, its error and its limits, all multiplied by `scale`."""
     if estimate.std_error > 0:
@@ -100,6 +110,12 @@ class Style:
         """A value that cannot pass 1, which APA style prints without its leading zero."""
         text = fixed(value, decimals)
         return text.replace("0.", ".", 1) if self.name == "apa" and text.lstrip("−").startswith("0.") else text
+
+    def interval(self, low: str, high: str) -> str:
+        """Limits to print beside an estimate."""
+        if ABSENT in (low, high):
+            return ""
+        return f"[{low}, {high}]" if self.name == "apa" else f"({low} to {high})"
 
     def p(self, value: float) -> str:
         """A p-value for a table."""

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from linlog_report.assessment.coefficients import coefficients
 from linlog_report.assessment.effects import average_effects
 from linlog_report.assessment.study import Study, fit_logistic_side
 from linlog_report.outcomes.coding import beyond, quantiles
@@ -24,5 +23,5 @@ def other_cuts(study: Study) -> tuple[OtherCut, ...]:
         fit, separation = fit_logistic_side(recut, study.logistic.family, spec)
         if fit and not separation:
             (effects,) = average_effects([fit], recut, study.outcome.outputs, spec.confidence)
-            found.append(OtherCut(value, share, effects, coefficients(fit, recut, study.outcome, spec.confidence)[0]))
+            found.append(OtherCut(value, share, effects))
     return tuple(found)

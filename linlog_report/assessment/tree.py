@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from linlog_report.design.sample import Sample
+from linlog_report.results.conventions import TREE_DEPTH
 from linlog_report.table import Array
 
-DEPTH, SMALLEST_LEAF, LEAF_SHARE = 6, 5, 0.01
+_SMALLEST_LEAF, _LEAF_SHARE = 5, 0.01
 
 
 def tree_features(sample: Sample, design: Array | None = None) -> Array:
@@ -24,8 +25,8 @@ def tree_features(sample: Sample, design: Array | None = None) -> Array:
 
 def fit_tree(features: Array, sample: Sample) -> Any:
     """On a sample with one row a person; rows counted 0 times take no part."""
-    leaf = max(SMALLEST_LEAF, int(LEAF_SHARE * len(sample)))
-    tree = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=leaf, random_state=0)
+    leaf = max(_SMALLEST_LEAF, int(_LEAF_SHARE * len(sample)))
+    tree = DecisionTreeClassifier(max_depth=TREE_DEPTH, min_samples_leaf=leaf, random_state=0)
     return tree.fit(features, sample.classes, sample_weight=sample.mass, check_input=False)
 
 

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from linlog_report.design.expressions import columns_in
 from linlog_report.design.formula import Formula, TypedFormula, main_effects
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import find, match, match_all, quoted
+from linlog_report.names import find, match, match_all, number_text, quoted
 from linlog_report.reading import Request, usable_predictors
 from linlog_report.spec import Spec, flag
-from linlog_report.table import Table
+from linlog_report.table import Column, Table
 
 _DESIGN_OPTIONS = ("cluster", "frequency", "trials", "weights")
 
@@ -18,6 +20,17 @@ class Roles:
     formula: Formula
     design: dict[str, str]  # cluster, frequency, trials and weights, where given, to their columns
     notices: tuple[Notice, ...]
+    categorical: list[str]
+
+    def predictor(self, table: Table, name: str) -> Column:
+        """Clusters are read as levels, but one of numbers that is also a predictor stays a number there."""
+        column = table.columns[name]
+        numbers = column.level_numbers or ()
+        if name != self.design.get("cluster") or name in self.categorical or not numbers:
+            return column
+        if column.levels != tuple(map(number_text, numbers)):
+            return column
+        return Column(name, np.array([*numbers, np.nan])[column.values], label=column.label)
 
     @property
     def columns(self) -> list[str]:
@@ -68,4 +81,4 @@ def assign_roles(table: Table, spec: Spec) -> Roles:
             " ".join(["There is no predictor to use.", *(notice.message for notice in notices[:3])]),
             hint="The table needs a column of numbers or categories besides the outcome; name it with -x.",
         )
-    return Roles(formula, design, tuple(notices))
+    return Roles(formula, design, tuple(notices), match_all(columns_to_read(spec).categorical, table.header))

@@ -74,7 +74,7 @@ def choose_rows(table: Table, roles: Roles) -> Rows:
     weight = amounts["weights"][chosen] if "weights" in amounts else None
     return Rows(
         outcome=outcome,
-        predictors={name: _part(table.columns[name], chosen) for name in roles.formula.predictors},
+        predictors={name: _part(roles.predictor(table, name), chosen) for name in roles.formula.predictors},
         numbers=table.row_numbers[chosen],
         count=count,
         weight=None if weight is None else weight / np.average(weight, weights=count),

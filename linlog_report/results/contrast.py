@@ -130,4 +130,3 @@ class OtherCut:
     value: float
     event_share: float
     effects: tuple[Estimate, ...]  # average effects on the probability, per unit, named as in `Contrast.effects`
-    coefficients: tuple[Estimate, ...]

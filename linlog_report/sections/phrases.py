@@ -1,0 +1,111 @@
+"""The words for this analysis's rows, outcome and effects, so that every section uses the same ones."""
+
+from datetime import timedelta
+
+from linlog_report import formatting
+from linlog_report.document import Styled
+from linlog_report.formatting import Style, compact
+from linlog_report.names import folded, plural, quoted
+from linlog_report.results import Results
+from linlog_report.results.contrast import Effect
+from linlog_report.results.data import Outcome, Variable
+from linlog_report.results.models import Estimate, Model
+
+LINEAR, LOGISTIC = Styled("Linear", "linear"), Styled("Logistic", "logistic")
+
+_ERRORS = {"classical": "classical", "cluster": "cluster-robust", "survey": "design-based (survey)"}
+
+
+def style_of(results: Results) -> Style:
+    return Style(results.spec.style)
+
+
+def confidence(results: Results) -> str:
+    """`95%`."""
+    return formatting.level(results.spec.confidence)
+
+
+def units(results: Results) -> str:
+    """What was counted: rows, or the cases that counted rows stand for."""
+    return "cases" if results.recipe.frequency or results.recipe.trials else "rows"
+
+
+def how_many(results: Results, count: float) -> str:
+    return plural(count, units(results)[:-1])
+
+
+def class_name(outcome: Outcome, code: int) -> str:
+    """A class as a statement about a row: `passed = yes`, `weight < 2500`."""
+    label = outcome.class_labels[code]
+    return label if outcome.cut else f"{outcome.label} = {label}"
+
+
+def event_name(results: Results) -> str:
+    return results.outcome.label if results.recipe.trials else class_name(results.outcome, 1)
+
+
+def probability_of(results: Results) -> str:
+    """`probability that passed = yes`; or `probability of “Passed the exam”`, where a label names the event."""
+    outcome = results.outcome
+    names_event = outcome.label != outcome.name and folded(outcome.class_labels[1]) in ("1", "yes", "true")
+    if results.recipe.trials or names_event:
+        return f"probability of {quoted(outcome.label)}"
+    return f"probability that {class_name(outcome, 1)}"
+
+
+def guess(results: Results) -> str:
+    """What the baseline predicts for every row."""
+    return {"ordinal": "the average score", "nominal": "the overall shares"}.get(
+        results.outcome.kind, "the overall rate"
+    )
+
+
+def errors_name(model: Model) -> str:
+    return _ERRORS.get(model.errors, f"robust ({model.errors.upper()})")
+
+
+def step_text(variable: Variable) -> str:
+    return compact(variable.step) + (" days" if variable.step != 1 else " day") * bool(variable.origin)
+
+
+def value_text(variable: Variable, value: float, digits: int = 6) -> str:
+    if variable.levels and value in range(len(variable.levels)):
+        return variable.level_labels[int(value)]
+    if variable.kind == "category" or value != value:
+        return formatting.ABSENT
+    if variable.origin:
+        try:
+            return (variable.origin + timedelta(days=value)).date().isoformat()
+        except OverflowError:
+            return formatting.ABSENT
+    return compact(value, digits)
+
+
+def row_label(variable: Variable) -> str:
+    """A number or a flag, with the change that its effect is for."""
+    if variable.kind == "number":
+        return f"{variable.label}, +{step_text(variable)}"
+    if variable.level_labels == variable.levels:
+        return variable.label
+    return f"{variable.label}: {variable.level_labels[1]} vs {variable.level_labels[0]}"
+
+
+def effect_label(effect: Effect) -> str:
+    variable = effect.variable
+    return f"{effect.label} vs {variable.level_labels[0]}" if variable.kind == "category" else row_label(variable)
+
+
+def shared_scale(results: Results, effect: Effect) -> float:
+    """From an effect per unit to what is printed: percentage points, or score, for the variable's step."""
+    return effect.variable.step * (1 if results.outcome.kind == "ordinal" else 100)
+
+
+def level_label(outcome: Outcome, level: str) -> str:
+    return outcome.class_labels[outcome.classes.index(level)]
+
+
+def log_odds_ratios(results: Results) -> dict[tuple[str, str | None], Estimate]:
+    """By term and level, for the effects that one coefficient carries."""
+    alone = {(effect.term, effect.level) for effect in results.contrast.effects if effect.alone}
+    rows = results.logistic.coefficients if results.logistic else ()
+    return {(row.term, row.level): row for row in rows if (row.term, row.level) in alone}
