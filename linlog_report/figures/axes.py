@@ -71,10 +71,12 @@ class RowSide:
     def __init__(self, rows: Rows, room: float, *, labelled: bool, paged: bool) -> None:
         self._rows, self._labelled = rows, labelled
         self._indent = 6 if rows.headings else 0
-        for most in (4, 3, 2, 1):
+        for most in (4, 3, 2, 1) if paged else (8,):
             self._labels = [wrap(label, room - self._indent, most=most) for label in rows.labels]
             self._headings = {row: wrap(text, room, "bold", max(most, 2)) for row, text in rows.headings.items()}
-            heights = np.array([max(rows.pitch, LEADING * len(lines) + 3) for lines in self._labels])
+            heights = np.array(
+                [max(rows.pitch, LEADING * len(lines) + (6 if len(lines) > 1 else 3)) for lines in self._labels]
+            )
             above = np.array([self._heading_height(row) for row in range(len(heights))])
             if not paged or heights.sum() + above.sum() <= _TALLEST:
                 break
@@ -139,7 +141,7 @@ def foot(axis: Axis, limits: tuple[float, float], area: Area) -> Foot:
 
     paths = [straight(0, area.height, area.width, area.height)]
     shapes: list[Shape] = []
-    y = area.height + _GAP + ASCENT
+    y = area.height + _GAP + ASCENT + 1  # clear of a label at the very foot of the vertical axis
     for value, text in choose_ticks(axis, *limits, area.width, room).items():
         x, reach = area.x.at(value), text_width(fitted(text)) / 2 - OVERHANG + 0.5
         paths.append(straight(x, area.height, x, area.height + _TICK))
@@ -150,8 +152,10 @@ def foot(axis: Axis, limits: tuple[float, float], area: Area) -> Foot:
     return Foot([Stroke(paths, theme.AXIS, 0.6), *shapes], y + 3 - area.height)
 
 
-def impossible_zones(x: Axis, y: Axis | Rows | None, area: Area) -> list[Shape]:
-    """Grey over the values that cannot occur."""
+def backdrop(x: Axis, y: Axis | Rows | None, area: Area) -> list[Shape]:
+    """Grey over the values that cannot occur, and stripes that lead the eye along many named rows."""
+    striped = range(0, len(y.labels), 2) if isinstance(y, Rows) and len(y.labels) > 8 else ()
+    stripes = [rectangle(Box(0, area.y.at(row - 0.49), area.width, area.y.at(row + 0.49))) for row in striped]
     boxes = []
     if x.possible:
         low, high = area.x(x.possible)
@@ -160,4 +164,4 @@ def impossible_zones(x: Axis, y: Axis | Rows | None, area: Area) -> list[Shape]:
         low, high = area.y(y.possible)
         boxes += [Box(0, low, area.width, area.height), Box(0, 0, area.width, high)]
     rings = [rectangle(box) for box in boxes if box.right > box.left and box.bottom > box.top]
-    return [Fill(rings, theme.IMPOSSIBLE)]
+    return [Fill(stripes, theme.STRIPE), Fill(rings, theme.IMPOSSIBLE)]

@@ -18,7 +18,7 @@ _MARGIN = 2.0  # kept clear around a label
 # The nearest and furthest that a label's margin may be from its point, and the distance that looks best.
 _DISTANCES = {"beside": (0, 7, 2), "pointing": (9, 55, 16), "around": (0, math.inf, 0)}
 _ANCHORS = 12
-_TRIES = 40
+_TRIES = np.arange(60) ** 2  # ranks; neighbouring positions tend to fail alike, so ever more are skipped
 
 
 class Space:
@@ -48,9 +48,11 @@ class Space:
         least, most, best = _DISTANCES[label.place]
         off_centre = np.abs(corners[:, 0, None] + size[0] / 2 - anchors[:, 0])
         cost = np.abs(distance - best) + 0.02 * off_centre + np.linspace(0, 8, len(anchors))
+        if label.place == "pointing":  # an upright or level line would pass for an error bar
+            cost += 0.6 * np.abs(gaps[0] - gaps[1])
         cost[(distance < least) | (distance > most)] = np.inf
         allowed = np.flatnonzero(np.isfinite(cost))
-        ranked = allowed[np.argsort(cost.flat[allowed], kind="stable")[: 8 * _TRIES : 8]]
+        ranked = allowed[np.argsort(cost.flat[allowed], kind="stable")[_TRIES[len(allowed) > _TRIES]]]
         for corner, anchor in zip(*np.unravel_index(ranked, cost.shape), strict=True):
             if shapes := self._shapes(label, lines, corners[corner], size, anchors[anchor]):
                 for shape in shapes:
@@ -62,6 +64,8 @@ class Space:
         """Nothing, if another mark or label lies between this position and its point."""
         pen = theme.pen(label.ink)
         x, y = corner + _MARGIN
+        if anchor[0] > corner[0] + size[0] / 2:  # flush with its cells' right edge, so that stacked labels line up
+            x += -size[0] % _CELL
         shapes: list[Shape] = [
             Words(x, y + ASCENT + 0.4 + LEADING * row, line, pen.text, face=label.face)
             for row, line in enumerate(lines)
@@ -92,7 +96,6 @@ class Space:
             return np.empty((0, 2))
         sums = np.pad(self._inked, ((1, 0), (1, 0))).cumsum(axis=0).cumsum(axis=1)
         inked = sums[tall:, wide:] - sums[:-tall, wide:] - sums[tall:, :-wide] + sums[:-tall, :-wide]
-        inked[:, 1::2] = 1  # every other column is choice enough, and halves the work
         corners: Array = np.argwhere(inked == 0)[:, ::-1] * _CELL
         if between:
             top, bottom = np.sort(self._area.y(between))

@@ -34,7 +34,8 @@ def lay_out(chart: Chart, width: float) -> Scene:
     lefts = [max(side.left for side in sides[column::columns]) for column in range(columns)]
     rights = [max(side.right for side in sides[column::columns]) for column in range(columns)]
     plot_width = (width - sum(lefts) - sum(rights) - _COLUMN_GAP * (columns - 1)) / columns
-    drawn = [_panel(panel, side, plot_width) for panel, side in zip(chart.panels, sides, strict=True)]
+    top = max(4, *(side.top for side in sides))
+    drawn = [_panel(panel, side, plot_width, top) for panel, side in zip(chart.panels, sides, strict=True)]
 
     marks = [mark for panel in chart.panels for mark in panel.marks]
     named = set().union(*(panel.named for panel in drawn))
@@ -69,7 +70,7 @@ def _side(chart: Chart, panel: Panel, width: float, *, first: bool) -> axes.Side
     return axes.NumberSide(panel.y, limits_of(panel.y, marks, "y"), height, labelled=labelled)
 
 
-def _panel(panel: Panel, side: axes.Side, width: float) -> _Drawn:
+def _panel(panel: Panel, side: axes.Side, width: float, top: float) -> _Drawn:
     limits = limits_of(panel.x, panel.marks, "x")
     area = Area(width, side.height, linear_scale(limits, 0, width), side.scale)
     marks = [shape for mark in panel.marks for shape in draw(mark, area)]
@@ -86,14 +87,12 @@ def _panel(panel: Panel, side: axes.Side, width: float) -> _Drawn:
 
     title = wrap(panel.title, width + axes.OVERHANG - 1, "bold")
     for row, line in enumerate(reversed(title)):
-        outside.append(
-            Words(0, -max(side.top, 4) - 2 - LEADING * row, line, theme.pen(panel.title_ink).text, face="bold")
-        )
+        outside.append(Words(0, -top - 2 - LEADING * row, line, theme.pen(panel.title_ink).text, face="bold"))
     return _Drawn(
-        inside=[*axes.impossible_zones(panel.x, panel.y, area), *marks],
+        inside=[*axes.backdrop(panel.x, panel.y, area), *marks],
         outside=outside,
         clip=Box(0, 0, width, side.height),
-        above=max(side.top, 4) + LEADING * len(title),
+        above=top + LEADING * len(title),
         below=side.height + foot.depth,
         named=named,
     )

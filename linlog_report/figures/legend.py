@@ -14,6 +14,7 @@ from linlog_report.figures.scene import Shape, Words
 
 _ROW = LEADING + 2.5
 _SPACING = 11.0
+_ORDER = {"linear": 0, "logistic": 1, "observed": 2}
 
 
 def legend(marks: Sequence[Mark], named: set[str], start: float, width: float) -> tuple[list[Shape], float]:
@@ -26,7 +27,7 @@ def legend(marks: Sequence[Mark], named: set[str], start: float, width: float) -
                 shown.append(mark)
     shapes: list[Shape] = []
     x, y = start, 0.0
-    for key, shown in entries.items():
+    for key, shown in sorted(entries.items(), key=lambda entry: _rank(entry[1][0])):
         symbol = 18 if any(isinstance(mark, Line | Segments) for mark in shown) else 9
         text = "".join(wrap(key, width - start - symbol - 4, most=1))
         if x > start and x + symbol + 3 + text_width(text) > width:
@@ -36,6 +37,11 @@ def legend(marks: Sequence[Mark], named: set[str], start: float, width: float) -
         shapes.append(Words(x + symbol + 3, y + 5 + MIDDLE, text, theme.TEXT))
         x += symbol + 3 + text_width(text) + _SPACING
     return shapes, y + _ROW + 3 if entries else 0
+
+
+def _rank(mark: Mark) -> int:
+    """The models always come in the same order, whichever is drawn first."""
+    return _ORDER.get(getattr(mark, "ink", ""), len(_ORDER))
 
 
 def _sample(mark: Mark) -> Mark:

@@ -70,13 +70,13 @@ def _points(mark: Points, area: Area) -> list[Shape]:
     else:
         crowd = np.log10(max(len(centres), mark.among, 1))
         size = float(np.interp(crowd, (1.3, 2.3, 3.3), (3.8, 2.7, 1.9)))
-        opacity = 1.0 if mark.hollow else float(np.interp(crowd, (1.7, 2.3, 3.3), (1, 0.65, 0.45)))
+        opacity = 1.0 if mark.hollow or mark.among else float(np.interp(crowd, (1.7, 2.3, 3.3), (1, 0.65, 0.45)))
         marker, hollow = "circle" if isinstance(mark.ink, str) else pen.marker, mark.hollow
     if marker != "circle":
         rings = centres[:, None, :] + size * _OUTLINES[marker]
         return [Fill(rings, theme.PAPER, edge=pen.colour) if hollow else Fill(rings, pen.colour)]
     if hollow:
-        return [Dots(centres, pen.colour, size + 0.4), Dots(centres, theme.PAPER, 0.62 * size)]
+        return [Dots(centres, pen.colour, size + 0.3), Dots(centres, theme.PAPER, 0.72 * size)]
     halo: list[Shape] = [Dots(centres, theme.PAPER, size + 1)] if mark.role == "estimate" else []
     return [*halo, Dots(centres, pen.colour, size, opacity)]
 
@@ -98,7 +98,7 @@ def _rug(mark: Rug, area: Area) -> list[Shape]:
     x = np.unique(np.round(area.x(mark.x) * 2) / 2)
     middle = area.height - 2.2 if mark.y is None else area.y.at(mark.y)
     centres = np.column_stack([x, np.full(len(x), middle)])
-    return [Stroke(_finite(centres[:, None, :] + np.array([(0, -2.2), (0, 2.2)])), theme.TEXT, 0.5, opacity=0.6)]
+    return [Stroke(_finite(centres[:, None, :] + np.array([(0, -2.2), (0, 2.2)])), theme.TEXT, 0.45, opacity=0.55)]
 
 
 def _rule(mark: Rule, area: Area) -> list[Shape]:

@@ -11,6 +11,7 @@ TEXT = "#222222"
 AXIS = "#777777"
 FAINT = "#dcdcd8"
 IMPOSSIBLE = "#ebeae6"
+STRIPE = "#f7f7f5"
 PAPER = "#ffffff"
 EDGE_WIDTH = 0.8
 DOTTED = (0.8, 1.6)

@@ -38,8 +38,10 @@ class Trend:
     bins: Bins
     linear_mean: Array  # of the linear predictions in each bin
     linear_sd: Array
-    x: Array  # of each point of the cloud
-    linear: Array  # at each point of the cloud
+    beyond: float  # people in a long thin tail that the axis, the bins and the points leave out
+    shown: Array  # for each point of the cloud, whether it lies on the axis
+    x: Array  # of each of those points
+    linear: Array
     grid: Array
     linear_curve: Array | None  # on the grid, where position on the axis settles the linear prediction
     logistic_curve: Array | None
@@ -77,7 +79,7 @@ class Curve:
     """Average predictions with one predictor set to each value of `x` in every row."""
 
     variable: Variable
-    x: Array
+    x: Array  # stops short of a long thin tail
     linear: Array  # outputs × values
     logistic: Band | None
     rug: Array

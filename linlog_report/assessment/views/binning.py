@@ -13,6 +13,7 @@ from linlog_report.table import Array
 
 MOST_POINTS = 2_000  # past this, points become bins
 _FEWEST_IN_A_BIN = 15
+_TAIL, _LONGEST_TAIL = 0.025, 1.5  # a share of the people; a multiple of the range between the tails
 _ROUNDING = 1e-9  # of the range: closer values differ only by rounding error, and share a bin
 
 
@@ -78,13 +79,24 @@ def quantiles(values: Array, mass: Array, shares: Array) -> Array:
     return found
 
 
+def window(values: Array, mass: Array, extremes: tuple[float, float]) -> tuple[float, float]:
+    """The range for an axis: out to the `extremes`, except where a long thin tail would squash everyone else."""
+    low, high = quantiles(values, mass, np.array([_TAIL, 1 - _TAIL]))
+    if (core := high - low) <= 0:
+        return extremes
+    return (
+        extremes[0] if low - extremes[0] <= _LONGEST_TAIL * core else float(low - core / 4),
+        extremes[1] if extremes[1] - high <= _LONGEST_TAIL * core else float(high + core / 4),
+    )
+
+
 def equal_count_edges(values: Array, mass: Array, bins: int) -> Array:
     """The upper edges of all bins but the last. Ties stay together, so there may be fewer."""
     edges: Array = np.unique(quantiles(values, mass, np.arange(1, bins) / bins)) + _ROUNDING * np.ptp(values)
     return edges
 
 
-def display_edges(values: Array, mass: Array, bins: int) -> Array:
+def display_edges(values: Array, mass: Array, bins: int, outcome: Outcome) -> Array:
     """For one row a person. Few people get bins of equal count; many get equal widths, which show the tails."""
     if len(values) <= MOST_POINTS:
         return equal_count_edges(values, mass, min(bins, 10, max(len(values) // _FEWEST_IN_A_BIN, 3)))
@@ -94,9 +106,11 @@ def display_edges(values: Array, mass: Array, bins: int) -> Array:
     if np.diff(below, prepend=0).max() > 0.8 * len(values):  # so skewed that one bin would hide nearly everyone
         edges = np.union1d(edges, equal_count_edges(values, mass, 4))
         below = np.cumsum(np.bincount(np.searchsorted(edges, values), minlength=len(edges)))
+    # A rare event needs many people before its rate says anything.
+    fewest = max(_FEWEST_IN_A_BIN, min(1 / min(outcome.class_shares), len(values) / 20))
     kept, last = [], 0
     for edge, people in zip(edges, below, strict=False):
-        if min(people - last, len(values) - people) >= _FEWEST_IN_A_BIN:
+        if min(people - last, len(values) - people) >= fewest:
             kept.append(edge)
             last = people
     return np.array(kept)

@@ -6,7 +6,7 @@ import numpy as np
 
 from linlog_report.assessment.averages import Sweep, average_predictions, with_band
 from linlog_report.assessment.study import Study
-from linlog_report.assessment.views.binning import scale_limits
+from linlog_report.assessment.views.binning import scale_limits, window
 from linlog_report.assessment.views.overview import sole_number
 from linlog_report.assessment.views.points import evenly
 from linlog_report.design.sample import Sample
@@ -15,7 +15,6 @@ from linlog_report.models.fit import Fit
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Curve
-from linlog_report.table import Array
 
 _MOST_CURVES, _MOST_PANELS = 6, 9  # a nominal outcome takes a panel for each predictor and class
 _MOST_AVERAGED, _FEWEST_AVERAGED = 10_000, 1_000
@@ -32,8 +31,11 @@ def predictor_curves(study: Study, people: Sample, points: Sample, effects: Sequ
     fits: list[Fit[Family]] = [study.linear, study.logistic] if study.logistic else [study.linear]
     curves = []
     for variable in _strongest_first(effects)[: min(_MOST_CURVES, max(_MOST_PANELS // outputs, 1))]:
-        rug = points.values[variable.name]
-        x = _grid(variable, rug)
+        low, high = window(people.values[variable.name], people.mass, (variable.minimum, variable.maximum))
+        rug = np.sort(points.values[variable.name])
+        rug = rug[(low <= rug) & (rug <= high)]
+        # Even steps, and more where a skewed predictor's values crowd.
+        x = np.union1d(np.linspace(low, high, _EVEN_VALUES), rug[evenly(len(rug), _QUANTILES)])
         averages = average_predictions(fits, rows, [Sweep(variable.name, tuple(x))])
         band = with_band(fits[1], averages[1], confidence, scale_limits(study.outcome)) if study.logistic else None
         curves.append(Curve(variable, x, averages[0].means.T, band, np.unique(rug), rows.people))
@@ -45,9 +47,3 @@ def _strongest_first(effects: Sequence[Effect]) -> list[Variable]:
     numeric = [effect for effect in effects if effect.variable.kind == "number"]
     numeric.sort(key=lambda effect: -abs((effect.logistic or effect.linear).estimate) * effect.variable.sd)
     return list(dict.fromkeys(effect.variable for effect in numeric))
-
-
-def _grid(variable: Variable, values: Array) -> Array:
-    """Even steps, and more where a skewed predictor's values crowd."""
-    even = np.linspace(variable.minimum, variable.maximum, _EVEN_VALUES)
-    return np.union1d(even, np.sort(values)[evenly(len(values), _QUANTILES)])

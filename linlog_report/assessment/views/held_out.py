@@ -17,9 +17,18 @@ def held_out_views(study: Study, held_out: HeldOut) -> HeldOutViews:
     sample = held_out.sample
     sides: tuple[Side, ...] = ("linear", "logistic") if study.logistic else ("linear",)
 
+    # Rows with the same predictors must share a bin. Their held-out predictions differ only because each row's own
+    # outcome was left out, so splitting them would sort them by outcome, and any model would look miscalibrated.
+    index = np.random.default_rng(0).standard_normal(sample.width) @ sample.basis
+    _, pattern = np.unique(index.round(9), return_inverse=True)
+    alike = Grouping(pattern, sample.count, sample.weight)
+
     def calibration(predicted: Array, observed: Array) -> Bins:
-        edges = display_edges(predicted, sample.mass, 5 if len(sample) < 500 or len(held_out.observed) > 1 else 8)
-        grouping = Grouping(np.searchsorted(edges, predicted), sample.count, sample.weight)
+        position = alike.mean(predicted)[pattern]
+        edges = display_edges(
+            position, sample.mass, 5 if len(sample) < 500 or len(held_out.observed) > 1 else 8, study.outcome
+        )
+        grouping = Grouping(np.searchsorted(edges, position), sample.count, sample.weight)
         return binned(grouping, predicted, observed, study.outcome, study.spec.confidence)
 
     def ranking(predicted: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from linlog_report.assessment.study import Study
-from linlog_report.assessment.views.binning import Grouping, binned, display_edges, quantiles
+from linlog_report.assessment.views.binning import Grouping, binned, display_edges, quantiles, window
 from linlog_report.design.sample import Sample
 from linlog_report.models.logistic_families import sigmoid
 from linlog_report.outcomes.pairing import pair_for
@@ -34,7 +34,8 @@ def overview(study: Study, people: Sample, points: Sample) -> Overview:
     x, known_x, points_x = (_positions(study, sample) for sample in (rows, people, points))
     linear, points_linear = study.linear.mean(rows.basis), study.linear.mean(points.basis)
 
-    grids = np.linspace(x.min(axis=1), x.max(axis=1), _GRID, axis=1)
+    windows = [window(known, people.mass, (every.min(), every.max())) for known, every in zip(known_x, x, strict=True)]
+    grids = np.array([np.linspace(low, high, _GRID) for low, high in windows])
     linear_curves = logistic_curves = fitted = classes = None
     if variable:
         basis = people.design_rows({variable.name: grids[0]}, _GRID)
@@ -51,16 +52,22 @@ def overview(study: Study, people: Sample, points: Sample) -> Overview:
         logistic_curves = sigmoid(grids)
 
     trends = []
-    for k in range(outputs):
-        edges = display_edges(known_x[k], people.mass, _BINS if outputs == 1 else _BINS_A_CLASS)
-        grouping = Grouping(np.searchsorted(edges, x[k]), rows.count, rows.weight)
+    for k, (low, high) in enumerate(windows):
+        inside, known, shown = (
+            (low - 1e-9 * (high - low) <= at[k]) & (at[k] <= high + 1e-9 * (high - low))
+            for at in (x, known_x, points_x)
+        )
+        edges = display_edges(known_x[k, known], people.mass[known], _BINS if outputs == 1 else _BINS_A_CLASS, outcome)
+        grouping = Grouping(np.searchsorted(edges, x[k]), rows.count * inside, rows.weight)
         mean, variance = grouping.mean_and_variance(linear[k])
         trend = Trend(
             bins=binned(grouping, x[k], scale[k][rows.classes], outcome, study.spec.confidence),
             linear_mean=mean,
             linear_sd=np.sqrt(variance),
-            x=points_x[k],
-            linear=points_linear[k],
+            beyond=rows.people - float(grouping.people.sum()),
+            shown=shown,
+            x=points_x[k, shown],
+            linear=points_linear[k, shown],
             grid=grids[k],
             linear_curve=None if linear_curves is None else linear_curves[k],
             logistic_curve=None if logistic_curves is None else logistic_curves[k],

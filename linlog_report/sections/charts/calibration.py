@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Segments
 from linlog_report.document import Figure
-from linlog_report.names import plural
 from linlog_report.results import Results
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.results.models import Side
 from linlog_report.results.views import Bins, HeldOutViews
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 
@@ -22,7 +21,7 @@ def figure(results: Results) -> Figure | None:
         f"Observed {what} in groups of rows with similar held-out predictions, with {parts.raw_intervals(results)};"
         " the diagonal is perfect."
     )
-    title = _title(views)
+    title = _title(results, views, what)
     alt = f"Observed against predicted {what} on held-out rows. {title}."
     if outcome.two_classes:
         panels = [_panel(results, views, 0, parts.sides(results), "Calibration"), _ranking(results, views, folds)]
@@ -41,19 +40,21 @@ def figure(results: Results) -> Figure | None:
 
 def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side, ...], title: str) -> Panel:
     every = [bins for side in views.calibration.values() for bins in side]
-    values = np.concatenate([part for bins in every for part in (bins.x, bins.observed.low, bins.observed.high)])
+    values = np.concatenate([part for bins in every for part in (bins.x, bins.observed.estimate)])
     outcome = results.outcome
-    ends = (float(np.nanmin(values)) if outcome.scores else 0.0, float(np.nanmax(values)))
+    bottom, top = (outcome.scores[0], outcome.scores[-1]) if outcome.scores else (0, 1)
+    margin = 0.12 * np.ptp(values)
+    ends = np.clip([values.min() - margin if outcome.scores else 0, values.max() + margin], bottom, top)
     marks: list[Mark] = [Line(ends, ends, "guide")]
     for side in reversed(sides):
-        bins, key = views.calibration[side][output], parts.NAMES[side]
+        bins, key = views.calibration[side][output], "" if outcome.scores else parts.NAMES[side]
         marks += [
             Segments(bins.x, bins.observed.low, bins.x, bins.observed.high, side, role="faint"),
             Line(bins.x, bins.observed.estimate, side, key, thin=True),
             Points(bins.x, bins.observed.estimate, side, key, role="estimate"),
         ]
     predicted, observed = ("mean score", "mean score") if outcome.scores else ("probability", "rate")
-    x, y = parts.shared_axis(outcome, f"Predicted {predicted}"), Axis(f"Observed {observed}", not outcome.scores)
+    x, y = parts.shared_axis(results, f"Predicted {predicted}"), Axis(f"Observed {observed}", not outcome.scores)
     return Panel(x, y, tuple(marks), title=title, title_ink=sides[0] if len(sides) == 1 else "observed")
 
 
@@ -64,8 +65,8 @@ def _ranking(results: Results, views: HeldOutViews, folds: CrossValidation) -> P
         for side in reversed(list(views.roc))
     ]
     return Panel(
-        Axis("Other rows wrongly flagged", percent=True, limits=(-0.005, 1)),
-        Axis(f"Rows with {parts.class_name(results.outcome, 1)} caught", percent=True, limits=(0, 1.005)),
+        Axis(f"Other {phrases.units(results)} wrongly flagged", percent=True, limits=(-0.005, 1)),
+        Axis(f"{phrases.event_name(results)}: share caught", percent=True, limits=(0, 1.005)),
         (Line((0, 1), (0, 1), "guide"), *marks),
         tuple(labels),
         "Ranking (ROC)",
@@ -73,24 +74,22 @@ def _ranking(results: Results, views: HeldOutViews, folds: CrossValidation) -> P
 
 
 def _area(results: Results, folds: CrossValidation, side: Side) -> str:
-    return f"{parts.NAMES[side]}, AUC {formatting.Style(results.spec.style).bounded(folds.scores[side].auc, 2)}"
+    return f"{parts.NAMES[side]}, AUC {phrases.style_of(results).bounded(folds.scores[side].auc, 2)}"
 
 
-def _misses(every: tuple[Bins, ...]) -> tuple[int, int]:
-    """How many groups' predictions lie outside their observed intervals, and how many groups there are."""
+def _strays(every: tuple[Bins, ...], confidence: float) -> bool:
+    """Whether more groups' predictions lie outside their observed intervals than chance would explain."""
     missed = np.concatenate(
         [(bins.x < bins.observed.low - 1e-6) | (bins.x > bins.observed.high + 1e-6) for bins in every]
     )
-    return int(missed.sum()), len(missed)
+    expected = len(missed) * (1 - confidence)
+    return bool(missed.sum() > expected + 2 * np.sqrt(expected * confidence))
 
 
-def _title(views: HeldOutViews) -> str:
-    counts = {side: _misses(every) for side, every in views.calibration.items()}
-    if not any(missed for missed, _ in counts.values()):
-        return "In every group, the prediction lies within the observed interval"
-    missed, groups = counts["linear"]
-    title = f"Linear predictions miss the observed interval in {missed or 'none'} of {plural(groups, 'group')}"
-    if "logistic" not in counts:
-        return title
-    missed, groups = counts["logistic"]
-    return f"{title}; logistic ones in {missed or 'none'} of {groups}"
+def _title(results: Results, views: HeldOutViews, what: str) -> str:
+    strays = [side for side, every in views.calibration.items() if _strays(every, results.spec.confidence)]
+    if len(views.calibration) == 1:
+        return f"Linear predictions {'stray' if strays else 'do not clearly stray'} from the observed {what}"
+    if len(strays) == 1:
+        return f"Only the {strays[0]} predictions clearly stray from the observed {what}"
+    return f"{'Both models stray' if strays else 'Neither model clearly strays'} from the observed {what}"

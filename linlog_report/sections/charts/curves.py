@@ -7,6 +7,7 @@ from linlog_report.document import Figure
 from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.views import Curve
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 
@@ -18,17 +19,20 @@ def figure(results: Results) -> Figure | None:
     panels = [_panel(results, curve, output) for curve in curves for output in range(outputs)]
     numeric = sum(variable.kind == "number" for variable in results.variables)
     strongest = "strongest" if len(curves) == 1 else f"{len(curves)} strongest"
+    trimmed = [c.variable.label for c in curves if c.x[0] > c.variable.minimum or c.x[-1] < c.variable.maximum]
     caption = parts.sentences(
-        f"Predictions averaged over {parts.rows_behind(results, curves[0].people)}, with the predictor set to each value in turn.",
-        f"The band is the logistic {parts.level(results)} interval." if results.logistic else "",
-        f"Ticks mark the values in {parts.rows_behind(results, len(results.views.cloud))}.",
+        f"Predictions averaged over {parts.rows_behind(results, curves[0].people)},",
+        "with the predictor set to each value in turn.",
+        f"The band is the logistic {phrases.confidence(results)} interval." if results.logistic else "",
+        parts.sample_note(results, len(results.views.cloud), "Ticks mark the values in") or "Ticks mark the data.",
+        f"The axis for {listing(trimmed)} stops short of the most extreme values." if trimmed else "",
         f"This shows the {strongest} of {numeric} numeric predictors, by effect per standard deviation."
         if len(curves) < numeric
         else "The strongest predictor, by effect per standard deviation, comes first." * (numeric > 1),
     )
     title = _title(results, curves[0])
     names = listing(curve.variable.label for curve in curves)
-    alt = f"Curves of the {parts.quantity(outcome)} against {names}. {title}."
+    alt = f"Curves of the {parts.quantity(results)} against {names}. {title}."
     return Figure("curves", title, caption, alt, parts.small_multiples(panels, outputs if outputs in (3, 4) else None))
 
 
@@ -45,14 +49,14 @@ def _panel(results: Results, curve: Curve, output: int) -> Panel:
     drawn = [*curve.linear[output], *((*band.low[output], *band.high[output]) if band else ())]
     low, high = float(np.nanmin(drawn)), float(np.nanmax(drawn))
     low = low if outcome.scores else min(low, 0)
-    axis = parts.shared_axis(outcome, "Mean score" if outcome.scores else "Probability", (low - 0.04 * (high - low),))
+    axis = parts.shared_axis(results, "Mean score" if outcome.scores else "Probability", (low - 0.04 * (high - low),))
     title = outcome.class_labels[output] if outcome.kind == "nominal" else ""
     return Panel(parts.variable_axis(curve.variable), axis, tuple(marks), title=title)
 
 
 def _title(results: Results, curve: Curve) -> str:
     """A direction is claimed only where every model's curve keeps it throughout, and its interval settles it."""
-    name, quantity = curve.variable.label, parts.quantity(results.outcome)
+    name, quantity = parts.name(curve.variable.label), parts.quantity(results)
     effects = [effect for effect in results.contrast.effects if effect.variable == curve.variable]
     if len(effects) == 1 and (direction := (effects[0].logistic or effects[0].linear).direction):
         lines = [curve.linear[0], *([curve.logistic.estimate[0]] if curve.logistic else [])]

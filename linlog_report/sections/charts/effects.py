@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Mark, Panel, Rows, Rule
 from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 _MOST_LINES = 42  # of names, so that the figure fits a page
 _LETTERS_A_LINE = 48
 _CLASSES_ACROSS = 4
-_APART = 0.19  # of a row, from its middle to each model's mark
+_APART = 0.19  # of a row, from its middle to each model’s mark
 
 
 def figure(results: Results) -> Figure | None:
@@ -27,11 +27,10 @@ def figure(results: Results) -> Figure | None:
     across = min(outputs, _CLASSES_ACROSS if outputs not in (5, 6, 9) else 3)
     tiers = math.ceil(outputs / across)
     shown = _largest(every, _MOST_LINES // tiers - (3 if tiers > 1 else 0))
-    rows = Rows(tuple(_label(row[0]) for row in shown), pitch=20 if len(shown) * tiers <= 16 else 13)
+    rows = Rows(tuple(phrases.effect_label(row[0]) for row in shown), pitch=20 if len(shown) * tiers <= 16 else 13)
     # Each is effects × classes × (estimate, low, high).
-    scale = 1 if outcome.scores else 100
     values = {
-        side: scale * np.array([[_per_step(effect, side) for effect in row] for row in shown])
+        side: np.array([[_as_printed(results, effect, side) for effect in row] for row in shown])
         for side in parts.sides(results)
     }
     everything = np.nan_to_num(np.array(list(values.values())))
@@ -49,30 +48,24 @@ def figure(results: Results) -> Figure | None:
 
     title = _title(effects)
     caption = parts.sentences(
-        f"Average change in the {parts.quantity(outcome)}, with {parts.level(results)} intervals.",
+        f"Average change in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
         f"The largest {len(shown)} of {len(every)} effects are shown." if len(shown) < len(every) else "",
         "A mark with no line has no standard error." if any(np.isnan(v).any() for v in values.values()) else "",
     )
-    largest = _label(max(every, key=_size)[0])
-    alt = f"A forest plot of the effects on the {parts.quantity(outcome)}. {title}. The largest is {largest}."
+    largest = phrases.effect_label(max(every, key=_size)[0])
+    alt = f"A forest plot of the effects on the {parts.quantity(results)}. {title}. The largest is {largest}."
     return Figure("effects", title, caption, alt, Chart(tuple(panels), across, shared_y=True))
 
 
-def _per_step(effect: Effect, side: str) -> list[float]:
+def _as_printed(results: Results, effect: Effect, side: str) -> list[float]:
     found = effect.logistic if side == "logistic" and effect.logistic else effect.linear
-    return [effect.variable.step * value for value in (found.estimate, found.conf_low, found.conf_high)]
-
-
-def _label(effect: Effect) -> str:
-    variable = effect.variable
-    if variable.kind == "number":
-        days = (" day" if variable.step == 1 else " days") if variable.origin else ""
-        return f"{variable.label}, per\u00a0{formatting.compact(variable.step)}{days}"
-    return f"{effect.label} vs {variable.level_labels[0]}" if variable.kind == "category" else effect.label
+    return [
+        phrases.shared_scale(results, effect) * value for value in (found.estimate, found.conf_low, found.conf_high)
+    ]
 
 
 def _size(row: Sequence[Effect]) -> float:
-    return max(abs(_per_step(effect, "logistic")[0]) for effect in row)
+    return max(abs((effect.logistic or effect.linear).estimate) * effect.variable.step for effect in row)
 
 
 def _largest(rows: Sequence[Sequence[Effect]], lines: int) -> list[Sequence[Effect]]:
@@ -80,7 +73,7 @@ def _largest(rows: Sequence[Sequence[Effect]], lines: int) -> list[Sequence[Effe
     kept: list[int] = []
     room = float(lines)
     for position in sorted(range(len(rows)), key=lambda position: -_size(rows[position])):
-        room -= 1 if len(_label(rows[position][0])) <= _LETTERS_A_LINE else 1.75
+        room -= 1 if len(phrases.effect_label(rows[position][0])) <= _LETTERS_A_LINE else 1.75
         if room < 0 and kept:
             break
         kept.append(position)
@@ -90,7 +83,7 @@ def _largest(rows: Sequence[Sequence[Effect]], lines: int) -> list[Sequence[Effe
 def _title(effects: Sequence[Effect]) -> str:
     pairs = [(effect.linear, effect.logistic) for effect in effects if effect.logistic]
     if not pairs:
-        return "The linear model's effects"
+        return "The linear model’s effects"
     gaps = [abs(linear.estimate - logistic.estimate) for linear, logistic in pairs]
     noun = "effect" if len(pairs) == 1 else "effects"
     if all(gap <= 1e-6 * abs(linear.estimate) for gap, (linear, _) in zip(gaps, pairs, strict=True)):
@@ -104,4 +97,4 @@ def _title(effects: Sequence[Effect]) -> str:
         return f"Both models find nearly the same {noun}"
     if all(linear.estimate * logistic.estimate > 0 for linear, logistic in pairs):
         return f"The models agree on the direction of {'the' if len(pairs) == 1 else 'every'} effect"
-    return "Both models' effects, on one scale"
+    return "Both models’ effects, on one scale"

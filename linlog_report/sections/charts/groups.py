@@ -20,7 +20,7 @@ def figure(results: Results) -> Figure | None:
     groups, outcome = results.views.main, results.outcome
     if not isinstance(groups, Groups) or outcome.kind == "ordinal":
         return None
-    rows = group_rows(results, groups, pitch=18 if len(groups.people) <= 20 else 13)
+    rows = group_rows(results, groups, pitch=20 if len(groups.people) <= 8 else 14 if len(groups.people) <= 30 else 13)
     panels = [_rates(results, groups, rows, output) for output in range(len(outcome.outputs))]
     if groups.means:
         panels = list(parts.lettered([_means(results, groups, rows), replace(panels[0], title="Rate")]))
@@ -32,7 +32,7 @@ def figure(results: Results) -> Figure | None:
         "The linear probability is the area of a normal curve beyond the cut." if groups.means else "",
         "No probability can lie in the shaded areas." if results.linear.fit.outside_unit_interval > 0 else "",
     )
-    alt = f"The {parts.quantity(outcome)}, observed and predicted, for {which_groups(results, groups)}. {title}."
+    alt = f"The {parts.quantity(results)}, observed and predicted, for {which_groups(results, groups)}. {title}."
     return Figure("overview", title, caption, alt, Chart(tuple(panels), 3, shared_y=True))
 
 
@@ -77,7 +77,7 @@ def _rates(results: Results, groups: Groups, rows: Rows, output: int) -> Panel:
     if groups.logistic is not None:
         marks.append(Points(groups.logistic[output], y + _APART, "logistic", "Logistic", role="estimate"))
     outcome = results.outcome
-    axis = parts.shared_axis(outcome, include=(0, 1) if observed.high.max() > 0.6 else (0, observed.high.max()))
+    axis = parts.shared_axis(results, include=(0, 1) if observed.high.max() > 0.6 else (0, observed.high.max()))
     return Panel(axis, rows, tuple(marks), title=outcome.class_labels[output] if outcome.kind == "nominal" else "")
 
 

@@ -18,7 +18,7 @@ def figure(results: Results) -> Figure | None:
     title, people = _title(results, pulls), results.views.people
     thinned = any(len(pull.leverage) < 0.95 * people for pull in pulls.values())
     caption = parts.sentences(
-        "Leverage is how unusual a row's predictors are; Cook's distance is how far leaving it out moves the fit.",
+        "Leverage is how unusual a row’s predictors are; Cook’s distance is how far leaving it out moves the fit.",
         f"Dots are the extremes and a spread of the rest, from {parts.rows_behind(results, people)}."
         if thinned
         else "",
@@ -27,7 +27,7 @@ def figure(results: Results) -> Figure | None:
     largest = " and ".join(
         f"{formatting.significant(pull.cooks_distance[0], 2)} ({side})" for side, pull in pulls.items()
     )
-    alt = f"Cook's distance against leverage. {title}. The largest distance is {largest}."
+    alt = f"Cook’s distance against leverage. {title}. The largest distance is {largest}."
     panels = tuple(_panel(side, pull) for side, pull in pulls.items())
     return Figure("influence", title, caption, alt, Chart(panels, height=140))
 
@@ -43,7 +43,7 @@ def _panel(side: Side, pull: Pull) -> Panel:
         if all(abs(x[point] - x[other]) + abs(y[point] - y[other]) > 1e-9 * y[0] for other in named):
             named.append(point)
             labels.append(Label(f"Row {pull.row_numbers[point]:,}", x[point], y[point], place="pointing"))
-    axes = Axis("Leverage", include=(0,)), Axis("Cook's distance", include=(0, 1.08 * y[0]))
+    axes = Axis("Leverage", include=(0,)), Axis("Cook’s distance", include=(0, 1.08 * y[0]))
     return Panel(*axes, (Points(x, y, side),), tuple(labels), parts.NAMES[side], side)
 
 

@@ -31,7 +31,8 @@ def units_panel(results: Results, overview: Overview) -> Panel:
             parts.variable_axis(results.variables[0]),
             "Linear: the least-squares fit",
         )
-        grid, curve = overview.trends[0].grid, overview.fitted_curve
+        grid, curve, shown = overview.trends[0].grid, overview.fitted_curve, overview.trends[0].shown
+        observed, fitted = observed[shown], fitted[shown]
         if equation := _equation(results):
             corner = grid[0] if curve[-1] > curve[0] else grid[-1]
             labels.append(Label(equation, corner, observed.max(), "linear", place="around", face="bold"))
@@ -41,7 +42,7 @@ def units_panel(results: Results, overview: Overview) -> Panel:
         row = int(np.argmax(np.abs(observed - fitted)))
         marks.append(Segments(x[row], fitted[row], x[row], observed[row], "observed", role="strong"))
         labels.append(_residual_label(x[row], observed[row], fitted[row]))
-    marks += [Points(x, observed, "observed"), Line(grid, curve, "linear", "Linear")]
+    marks += [Points(x, observed, "observed"), Line(grid, curve, "linear")]
     ends = _from_the_ends(grid)
     labels.append(Label(f"Cut at {formatting.compact(outcome.cut.value)}", ends, outcome.cut.value))
     return Panel(axis, Axis(outcome.label), tuple(marks), tuple(labels), title, "linear")
@@ -71,4 +72,4 @@ def _residual_label(x: float, observed: float, fitted: float) -> Label:
     first, second = round(observed, places), round(fitted, places)
     shown, taken, gap = (formatting.fixed(value, places) for value in (first, second, first - second))
     text = f"Residual: observed − fitted\n= {shown} − {f'({taken})' if second < 0 else taken} = {gap}"
-    return Label(text, x, fitted + (observed - fitted) * np.array([0.7, 0.9, 0.5]), "observed", place="pointing")
+    return Label(text, x, fitted + (observed - fitted) * np.array([0.7, 0.9, 0.5, 1]), "observed", place="pointing")

@@ -11,6 +11,7 @@ from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.data import Outcome
 from linlog_report.results.views import Groups
+from linlog_report.sections.charts import parts
 from linlog_report.sections.charts.groups import group_rows, which_groups
 from linlog_report.table import Array
 
@@ -24,18 +25,18 @@ def figure(results: Results) -> Figure | None:
     which = which_groups(results, groups)
     if groups.probabilities is None or groups.logistic is None:
         bars, label = _stack(outcome, groups.shares, (-0.3, 0.3), "ordered"), "Observed share"
-        title = "The observed classes, and the linear model's mean"
-        caption = f"The classes of {outcome.label} in {which}. The logistic model could not be estimated."
+        title = "The observed classes, and the linear model’s mean"
+        caption = f"The classes of {parts.name(outcome.label)} in {which}. The logistic model could not be estimated."
     else:
         bars = _stack(outcome, groups.probabilities, (-0.38, 0.16), "ordered")
         bars += _stack(outcome, groups.shares, (0.19, 0.38), "grey")
         columns.append(Column("Logistic", tuple(formatting.fixed(m, places) for m in groups.logistic[0]), "logistic"))
         label = "Logistic probability (thin grey bars: observed)"
         title = "Logistic gives every class a probability; linear gives only the mean"
-        caption = f"The percentage in each class of {outcome.label}, lowest first, for {which}."
+        caption = f"The percentage in each class of {parts.name(outcome.label)}, lowest first, for {which}."
     rows = replace(group_rows(results, groups, pitch=28 if len(groups.people) <= 12 else 22), columns=tuple(columns))
     chart = Chart((Panel(Axis(label, percent=True, limits=(0, 1)), rows, tuple(bars)),))
-    alt = f"Stacked bars of the classes of {outcome.label} for {which}. {title}."
+    alt = f"Stacked bars of the classes of {parts.name(outcome.label)} for {which}. {title}."
     return Figure("overview", title, f"{caption} The numbers at the right are predicted mean scores.", alt, chart)
 
 

@@ -9,6 +9,7 @@ from linlog_report.chart import Axis, Band, Chart, Panel, Shade
 from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.views import Overview
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts, trends
 from linlog_report.sections.charts.least_squares import shows_residuals, units_panel
 
@@ -20,7 +21,7 @@ def figure(results: Results) -> Figure | None:
     build = {"binary": _binary, "continuous": _continuous, "nominal": _nominal, "ordinal": _ordinal}
     title, caption, chart = build[results.outcome.kind](results, overview)
     along = {"predictor": results.variables[0].label, "score": "the logistic score", "fitted": "the linear prediction"}
-    alt = f"The {parts.quantity(results.outcome)}, observed and predicted, against {along[overview.along]}. {title}."
+    alt = f"The {parts.quantity(results)}, observed and predicted, against {along[overview.along]}. {title}."
     return Figure("overview", title, caption, parts.sentences(alt, _outside(results)), chart)
 
 
@@ -44,22 +45,22 @@ def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
 
 
 def _continuous(results: Results, overview: Overview) -> tuple[str, str, Chart]:
-    outcome = results.outcome
-    chance = replace(trends.event_panel(results, overview), title="Both models: the chance of passing the cut")
+    outcome, event = results.outcome, phrases.event_name(results)
+    chance = replace(trends.event_panel(results, overview), title="Both models: the probability")
     if results.linear.exact:
         fit = "The fit is exact: every row lies on it."
     elif shows_residuals(results):
         fit = "Each grey stroke is a residual; least squares makes the sum of their squares smallest."
     else:
-        fit = "A dot's height above or below the fit is its residual."
+        fit = "A dot’s height above or below the fit is its residual."
     caption = parts.sentences(
-        f"(a) {fit}",
+        f"(a) {fit} The dotted line is the cut.",
         parts.sample_note(results, len(results.views.cloud), "Dots are"),
         f"(b) {_observed(results, overview)}",
         "" if results.linear.exact else "The linear probability is the area of a normal curve beyond the cut.",
         _crossing(results, overview),
     )
-    title = f"Linear regression predicts {outcome.label} itself; logistic, whether {parts.class_name(outcome, 1)}"
+    title = f"Linear regression predicts {parts.name(outcome.label)} itself; logistic, whether {event}"
     return title, caption, Chart(parts.lettered([units_panel(results, overview), chance]), height=170)
 
 
@@ -71,7 +72,7 @@ def _nominal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     outside = results.linear.fit.outside_unit_interval > 0
     title = "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Each class under both models"
     caption = parts.sentences(
-        f"One panel for each class of {results.outcome.label}"
+        f"One panel for each class of {parts.name(results.outcome.label)}"
         + (", along its log-odds against all the other classes." if overview.along == "score" else "."),
         _observed(results, overview),
         parts.gap_text(results),
@@ -84,7 +85,7 @@ def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     means = trends.trend_panel(results, overview, trend)
     if overview.class_curves is None:
         caption = f"The logistic model could not be estimated. {_observed(results, overview)}"
-        return "The linear model's mean score against what happened", caption, Chart((means,), height=165)
+        return "The linear model’s mean score against what happened", caption, Chart((means,), height=165)
     tops, labels = np.cumsum(overview.class_curves, axis=0), results.outcome.class_labels
     layers = tuple(
         Band(trend.grid, top - chance, top, Shade(code, len(labels), "ordered"), label)
@@ -100,21 +101,31 @@ def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     caption = parts.sentences(
         f"(a) {_observed(results, overview)}",
         parts.gap_text(results),
-        f"(b) The height of each layer is the probability of one class of {results.outcome.label}, lowest first.",
+        f"(b) Each layer is one class of {parts.name(results.outcome.label)}, lowest first;",
+        "its height is that class’s probability.",
     )
     chart = Chart(parts.lettered([replace(means, title="Both models: the mean score"), stack]), height=160)
     return "Logistic gives every class a probability; linear gives only the mean", caption, chart
 
 
 def _observed(results: Results, overview: Overview) -> str:
+    beyond = max(trend.beyond for trend in overview.trends)
+    at_most = "up to " if len(overview.trends) > 1 else ""
+    left_out = (
+        f"The axis stops short of {at_most}{phrases.how_many(results, beyond)} with extreme values." if beyond else ""
+    )
+    return parts.sentences(_black_dots(results, overview), left_out)
+
+
+def _black_dots(results: Results, overview: Overview) -> str:
     if trends.has_row_dots(results, overview):
-        return "Each black dot is a row's outcome, at 0% or 100%."
-    people = float(overview.trends[0].bins.people.sum())
+        return "Each black dot is a row’s outcome, at 0% or 100%."
+    people = float(overview.trends[0].bins.people.sum()) + overview.trends[0].beyond
     what = "mean scores" if results.outcome.scores else "rates"
     among = (
         "groups of neighbouring rows" if people >= results.data.n else f"bins of {parts.rows_behind(results, people)}"
     )
-    ticks = "; ticks are the rows' outcomes" if trends.has_ticks(results, overview) else ""
+    ticks = "; ticks are the rows’ outcomes" if trends.has_ticks(results, overview) else ""
     return f"Black dots are observed {what} in {among}, with {parts.raw_intervals(results)}{ticks}."
 
 
@@ -123,9 +134,14 @@ def _crossing(results: Results, overview: Overview) -> str:
         return ""
     value = trends.crossing_text(results, overview.crossing)
     share = formatting.level(results.spec.threshold)
-    return f"The logistic curve passes the {share} threshold where {results.variables[0].label} is {value}."
+    name = parts.name(results.variables[0].label)
+    return f"The logistic curve passes the {share} threshold where {name} is {value}."
 
 
 def _outside(results: Results) -> str:
     people = results.linear.fit.outside_unit_interval
-    return f"The linear model gives an impossible probability for {parts.rows(people)}." if people > 0 else ""
+    return (
+        f"The linear model gives an impossible probability for {phrases.how_many(results, people)}."
+        if people > 0
+        else ""
+    )

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Ink, Label, Mark, Panel, Points, Segments
-from linlog_report.names import plural
+from linlog_report.names import quoted
 from linlog_report.results import Results
-from linlog_report.results.data import Outcome, Variable
+from linlog_report.results.data import Variable
 from linlog_report.results.models import Band, Side
+from linlog_report.sections import phrases
 from linlog_report.table import Array
 
 NAMES = {"linear": "Linear", "logistic": "Logistic", "tree": "Tree"}
@@ -21,17 +22,17 @@ def sides(results: Results) -> tuple[Side, ...]:
     return ("linear", "logistic") if results.logistic else ("linear",)
 
 
-def class_name(outcome: Outcome, code: int) -> str:
-    """`passed = yes`; a cut's classes name the outcome already."""
-    label = outcome.class_labels[code]
-    return label if outcome.cut else f"{outcome.label} = {label}"
+def name(label: str) -> str:
+    """For the middle of a sentence, where a label that is itself a phrase needs quotes."""
+    return quoted(label) if len(label.split()) > 3 else label
 
 
-def quantity(outcome: Outcome) -> str:
+def quantity(results: Results) -> str:
     """What the shared scale measures, for the middle of a sentence."""
+    outcome = results.outcome
     if outcome.two_classes:
-        return f"probability of {class_name(outcome, 1)}"
-    return f"mean score of {outcome.label}" if outcome.scores else f"probability of each class of {outcome.label}"
+        return phrases.probability_of(results)
+    return f"{'mean score' if outcome.scores else 'probability of each class'} of {name(outcome.label)}"
 
 
 def capital(text: str) -> str:
@@ -42,32 +43,25 @@ def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
 
 
-def rows(people: float) -> str:
-    return plural(people, "row")
-
-
 def rows_behind(results: Results, people: float) -> str:
     """`all 189 rows`, or `a seeded sample of 2,000 rows`."""
-    return f"all {rows(people)}" if people >= results.data.n else f"a seeded sample of {rows(people)}"
+    return f"{'all' if people >= results.data.n else 'a seeded sample of'} {phrases.how_many(results, people)}"
 
 
 def sample_note(results: Results, people: float, subject: str = "The figure shows") -> str:
     return "" if people >= results.data.n else f"{subject} {rows_behind(results, people)}."
 
 
-def level(results: Results) -> str:
-    return formatting.level(results.spec.confidence)
-
-
 def raw_intervals(results: Results) -> str:
     """Names the intervals of observed rates and means, which treat rows as independent."""
-    return f"{level(results)} intervals" + (" that ignore the clusters" if results.data.clusters else "")
+    return f"{phrases.confidence(results)} intervals" + (" that ignore the clusters" if results.data.clusters else "")
 
 
-def shared_axis(outcome: Outcome, label: str | None = None, include: tuple[float, ...] = ()) -> Axis:
+def shared_axis(results: Results, label: str | None = None, include: tuple[float, ...] = ()) -> Axis:
     """The scale that both models share, with its impossible values shaded."""
+    outcome = results.outcome
     if label is None:
-        label = "Probability" if outcome.kind == "nominal" else capital(quantity(outcome))
+        label = "Probability" if outcome.kind == "nominal" else capital(quantity(results))
     if outcome.scores:
         return Axis(label, include=include, possible=(outcome.scores[0], outcome.scores[-1]))
     return Axis(label, percent=True, include=include, possible=(0, 1))
@@ -119,7 +113,7 @@ def gap_text(results: Results) -> str:
     size = formatting.significant(gap if results.outcome.scores else 100 * gap, 2)
     unit = "in mean score" if results.outcome.scores else "percentage points"
     every = " in every class" if results.outcome.kind == "nominal" else ""
-    return f"For half of the rows the two models are within {size} {unit} of each other{every}."
+    return f"For half of the {phrases.units(results)} the two models are within {size} {unit} of each other{every}."
 
 
 def predictions_are_close(results: Results) -> bool:

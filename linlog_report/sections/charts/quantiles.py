@@ -19,7 +19,7 @@ def figure(results: Results) -> Figure | None:
     title, people = _title(results), results.views.people
     caption = parts.sentences(
         "Normal residuals would follow the grey line.",
-        "The linear model's probabilities, and its intervals for single rows, assume that they do."
+        "The linear model’s probabilities, and its intervals for single rows, assume that they do."
         if results.outcome.cut
         else "The logistic model does not assume that they do.",
         f"Dots are the extremes and a spread of the rest, from {parts.rows_behind(results, people)}."

@@ -8,6 +8,7 @@ from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Regions
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
@@ -38,9 +39,9 @@ def _figure(results: Results) -> Figure | None:
             panels.append(Panel(*axes, marks, title=parts.NAMES[model] + score, title_ink=model))
     title = _title(results)
     tint = (
-        f"In the tinted area a model predicts {parts.class_name(outcome, 1)}."
+        f"In the tinted area a model predicts {phrases.class_name(outcome, 1)}."
         if outcome.two_classes
-        else f"Each tint is where a model predicts the class of {outcome.label} that has that colour."
+        else f"Each tint is where a model predicts the class of {parts.name(outcome.label)} that has that colour."
     )
     caption = parts.sentences(
         tint, "Accuracy is on held-out rows." if folds else "", parts.sample_note(results, shown, "Dots are")
@@ -74,7 +75,7 @@ def _points(results: Results) -> tuple[list[Mark], int]:
     for code in sorted(range(len(outcome.classes)), key=lambda code: -outcome.class_counts[code] * outcome.two_classes):
         at = x[classes == code], y[classes == code]
         if outcome.two_classes:
-            marks.append(Points(*at, "observed", parts.class_name(outcome, code), hollow=code == 0, among=len(x)))
+            marks.append(Points(*at, "observed", phrases.class_name(outcome, code), hollow=code == 0, among=len(x)))
         else:
             marks.append(Points(*at, _class_ink(results, code), outcome.class_labels[code], among=len(x)))
     return marks, len(x)
@@ -92,5 +93,6 @@ def _title(results: Results) -> str:
     models = [regions.leads[side] for side in parts.sides(results)]
     divided = all((leads > 0).any(axis=(1, 2)).sum() > 1 for leads in models)
     if straight and divided:
-        return f"Both models divide the rows with {'one straight boundary' if results.outcome.two_classes else 'straight boundaries'}"
+        boundaries = "one straight boundary" if results.outcome.two_classes else "straight boundaries"
+        return f"Linear and logistic each divide the rows with {boundaries}"
     return "Where each model predicts each class"

@@ -7,6 +7,7 @@ from linlog_report.document import Figure
 from linlog_report.names import plural
 from linlog_report.results import Results
 from linlog_report.results.views import BinnedResiduals
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 _MOST_DOTS = 2_000
@@ -14,7 +15,7 @@ _MOST_DOTS = 2_000
 
 def figure(results: Results) -> Figure | None:
     outcome, logistic = results.outcome, results.views.residuals.get("logistic")
-    panels, captions, title = [], [], "The linear model's residuals"
+    panels, captions, title = [], [], "The linear model’s residuals"
     if not results.linear.exact:
         panel, shown = _linear(results)
         panels.append(panel)
@@ -28,13 +29,16 @@ def figure(results: Results) -> Figure | None:
         )
     if logistic and logistic.reach is not None:
         panels.append(_logistic(results, logistic))
-        bins, level = len(logistic.fitted), parts.level(results)
+        bins, level = len(logistic.fitted), phrases.confidence(results)
+        pooled = ", all classes pooled" if outcome.kind == "nominal" else ""
+        independent = " and rows are independent" if results.data.clusters else ""
         inside = int((np.abs(logistic.residual) <= logistic.reach + 1e-9).sum())
-        title = f"The logistic residuals stay within their band in {inside} of {plural(bins, 'bin')}"
+        where = "every bin" if inside == bins else f"{inside} of {plural(bins, 'bin')}"
+        title = f"The logistic residuals lie within their band in {where}"
         captions.append(
             parts.sentences(
-                f"Average residuals in bins of similar fitted values{', all classes pooled' * (outcome.kind == 'nominal')}.",
-                f"If the model is right{' and rows are independent' * bool(results.data.clusters)}, about {level} lie in the band.",
+                f"Average residuals in bins of similar fitted values{pooled}.",
+                f"If the model is right{independent}, about {level} lie in the band.",
                 parts.sample_note(results, results.views.people, "Bins hold"),
             )
         )
@@ -47,7 +51,7 @@ def figure(results: Results) -> Figure | None:
 
 
 def _fitted_axis(results: Results) -> Axis:
-    return parts.shared_axis(results.outcome, "Fitted mean score" if results.outcome.scores else "Fitted probability")
+    return parts.shared_axis(results, "Fitted mean score" if results.outcome.scores else "Fitted probability")
 
 
 def _linear(results: Results) -> tuple[Panel, int]:
@@ -64,7 +68,7 @@ def _linear(results: Results) -> tuple[Panel, int]:
     for code in range(2 if outcome.kind == "binary" else 0):
         x = np.sort(cloud.fitted[0, cloud.classes == code])
         x = x[np.argsort(np.abs(np.arange(len(x)) - len(x) / 2), kind="stable")]
-        labels.append(Label(parts.class_name(outcome, code), x, code - x))
+        labels.append(Label(phrases.class_name(outcome, code), x, code - x))
     axis = Axis(f"Fitted {outcome.label}") if outcome.cut else _fitted_axis(results)
     return Panel(axis, Axis("Observed − fitted"), marks, tuple(labels), "Linear", "linear"), fitted.shape[1]
 

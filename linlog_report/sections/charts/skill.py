@@ -8,7 +8,7 @@ from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.contrast import Interval
 from linlog_report.results.conventions import CLEAR_LEAD, TIE_WITHIN
-from linlog_report.sections.charts import parts
+from linlog_report.sections import phrases
 
 
 def figure(results: Results) -> Figure | None:
@@ -30,7 +30,9 @@ def figure(results: Results) -> Figure | None:
     )
     axis = Axis("Difference in skill, logistic − linear", limits=(-reach, reach))
     title = _title(results, gain)
-    caption = f"The estimate and its {parts.level(results)} interval; the dotted lines at ±{TIE_WITHIN} bound a tie."
+    caption = (
+        f"The estimate and its {phrases.confidence(results)} interval; the dotted lines at ±{TIE_WITHIN} bound a tie."
+    )
     found = f"{formatting.fixed(gain.estimate, 1)} points ({formatting.span(gain.low, gain.high, 1)})"
     alt = f"{title}. Logistic skill minus linear skill is {found}."
     return Figure("skill", title, caption, alt, Chart((Panel(axis, None, marks, labels),), height=28))

@@ -1,7 +1,6 @@
 """A panel of both models and the observed outcome along one axis, on the scale that they share."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from linlog_report.names import plural
 from linlog_report.results import Results
 from linlog_report.results.models import Side
 from linlog_report.results.views import Overview, Trend
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
@@ -20,9 +20,9 @@ _LINEAR_DOTS, _LINEAR_BINS = "Linear, one dot a row", "Linear, mean ± SD"
 
 def has_row_dots(results: Results, overview: Overview) -> bool:
     """Whether each row's outcome is a dot, in place of binned rates. Ties would hide each other."""
-    cloud, x = results.views.cloud, overview.trends[0].x
+    cloud, trend = results.views.cloud, overview.trends[0]
     few = results.outcome.two_classes and overview.along == "predictor" and len(cloud) <= _MOST_DOTS
-    return few and len(set(zip(x, cloud.classes, strict=True))) >= 0.8 * len(cloud)
+    return few and len(set(zip(trend.x, cloud.classes[trend.shown], strict=True))) >= 0.8 * len(trend.x)
 
 
 def everyone_shown(results: Results) -> bool:
@@ -79,12 +79,10 @@ def trend_panel(results: Results, overview: Overview, trend: Trend) -> Panel:
     # Dashes go over the solid curve, so that neither hides the other; a crowd of dots goes under it.
     marks = [*linear, *marks] if isinstance(linear[0], Points) else [*marks, *linear]
     if has_row_dots(results, overview):
-        marks.append(Points(trend.x, results.views.cloud.classes, "observed", "Observed"))
+        marks.append(Points(trend.x, results.views.cloud.classes[trend.shown], "observed"))
     else:
         marks += parts.observed_marks(bins.x, bins.observed, "Observed")
-    return Panel(
-        position_axis(results, overview), parts.shared_axis(results.outcome, include=_floor(results)), tuple(marks)
-    )
+    return Panel(position_axis(results, overview), parts.shared_axis(results, include=_floor(results)), tuple(marks))
 
 
 def event_panel(results: Results, overview: Overview) -> Panel:
@@ -92,10 +90,10 @@ def event_panel(results: Results, overview: Overview) -> Panel:
     (trend,) = overview.trends
     panel = trend_panel(results, overview, trend)
     marks, labels = list(panel.marks), _curve_labels(results, trend)
-    margin = 0.02 if results.outcome.cut else 0.1  # room for a note in the shaded zones, if linear can reach them
+    margin = 0.02 if results.outcome.cut else 0.12  # room for a note in the shaded zones, if linear can reach them
     include = (-margin, 1 + margin) if _whole_scale(results, overview) else (-margin * _highest(trend),)
     if has_ticks(results, overview):
-        classes = results.views.cloud.classes
+        classes = results.views.cloud.classes[trend.shown]
         marks = [Rug(trend.x[classes == 0], 0), Rug(trend.x[classes == 1], 1), *marks]
     if overview.along == "predictor" and overview.crossing is not None:
         guides, notes = _threshold(results, trend, overview.crossing)
@@ -106,9 +104,9 @@ def event_panel(results: Results, overview: Overview) -> Panel:
     if not has_row_dots(results, overview):
         bins = trend.bins
         order = np.argsort(np.abs(bins.observed.high - 0.55 * np.nanmax(bins.observed.high)))
-        text = f"Observed rate,\nwith {parts.level(results)} interval"
+        text = f"Observed rate,\nwith {phrases.confidence(results)} interval"
         labels.append(Label(text, bins.x[order], bins.observed.high[order], "observed", "Observed", "pointing"))
-    axis = parts.shared_axis(results.outcome, include=include)
+    axis = parts.shared_axis(results, include=include)
     return replace(panel, y=axis, marks=tuple(marks), labels=(*labels, *_impossible(results, trend)))
 
 
@@ -131,11 +129,12 @@ def _curve_labels(results: Results, trend: Trend) -> list[Label]:
 
 
 def crossing_text(results: Results, crossing: float) -> str:
-    """The predictor's value, to about a hundredth of its range."""
+    """The predictor's value, to two digits of its standard deviation or of itself."""
     variable = results.variables[0]
     if variable.origin:
-        return f"{variable.origin + timedelta(crossing):%Y-%m-%d}"
-    places = formatting.places(variable.maximum - variable.minimum, 2)
+        return phrases.value_text(variable, crossing)
+    places = formatting.places(variable.sd, 2)
+    places = min(max(places, formatting.places(crossing, 2)), places + 2)
     text = formatting.fixed(crossing, max(places, 0) if abs(crossing) < 1e10 else places)
     return text.replace(",", "") if abs(crossing) < 10_000 else text
 
@@ -163,9 +162,9 @@ def _impossible(results: Results, trend: Trend) -> list[Label]:
         if people > 0:
             text = f"{plural(people, 'linear prediction')} {words}"
             near = trend.x[np.argmax(beyond * trend.linear)]
-            labels.append(Label(text, near, edge, place="around", between=(edge, beyond), face="italic"))
+            labels.append(Label(text, near, edge + beyond / 70, place="around", between=(edge, beyond), face="italic"))
     if fit.above == 0:
         labels.append(
-            Label("Not a possible probability", trend.grid[0], 1.05, place="around", between=(1, 9), face="italic")
+            Label("Not a possible probability", trend.grid[0], 1.13, place="around", between=(1, 9), face="italic")
         )
     return labels
