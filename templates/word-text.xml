@@ -4,7 +4,7 @@
 {% if style %}<w:rStyle w:val="{{ style | capitalize }}"/>{% endif %}
 {% if bold %}<w:b/>{% endif %}
 {% if muted %}<w:color w:val="595959"/>{% endif %}
-{% if size or style == "code" %}<w:sz w:val="{{ ((size or 10) * (1.8 if style == 'code' else 2)) | round | int }}"/>{% endif %}
+{% if size %}<w:sz w:val="{{ (size * (1.8 if style == 'code' else 2)) | round | int }}"/>{% endif %}
 </w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
 {% endmacro %}
 
@@ -22,7 +22,7 @@
 {% if continued %}{{ run(number ~ ", continued", "strong") }}
 {% else %}<w:fldSimple w:instr="SEQ {{ label }} \* ARABIC">{{ run(number, "strong") }}</w:fldSimple>
 {% endif %}
-{{ run(". " ~ item.title, "strong") }}{{ text((" ", item.caption)) }}
+{{ run(". " ~ (outline.title_of(item) if label == "Figure" else item.title), "strong") }}{{ text((" ", item.caption)) }}
 {% endmacro %}
 
 {# LibreOffice misreads a backslash at the very end. #}

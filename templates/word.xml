@@ -6,7 +6,7 @@
 
 {% macro figure(block) %}
 {% set image, number = picture(block), outline.number_of(document, block) %}
-<w:p><w:pPr><w:pStyle w:val="Picture"/></w:pPr><w:r><w:drawing><wp:inline>
+<w:p><w:pPr><w:pStyle w:val="Picture"/></w:pPr><w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
 <wp:extent cx="{{ image.width }}" cy="{{ image.height }}"/>
 <wp:docPr id="{{ number }}" name="Figure {{ number }}" descr="{{ block.alt }}"/>
 <wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>
@@ -20,7 +20,7 @@
 {% endmacro %}
 
 {% macro equation(block) %}
-{% for line in formulas.lines(block.pieces, paper.TEXT_WIDTH / 12) %}
+{% for line in formulas.lines(formulas.pieces(block), paper.TEXT_WIDTH / 12) %}
 <w:p><w:pPr><w:pStyle w:val="Equation"/>{% if not loop.first %}<w:ind w:left="640"/>{% endif %}</w:pPr>
 <m:oMathPara><m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr><m:oMath>{{ maths(line, not loop.first) }}</m:oMath></m:oMathPara>
 </w:p>
@@ -39,7 +39,7 @@
 {{ paragraph("Title", document.title) }}
 {{ paragraph("Subtitle", document.subtitle, "" if document.author else ruled) }}
 {% if document.author %}{{ paragraph("Normal", document.author, ruled) }}{% endif %}
-{% for section in document.sections %}
+{% for section in outline.on_paper(document).sections %}
 {{ paragraph("Heading1", section.title) }}
 {% for block in section.blocks %}
 {% set kind = block | kind %}

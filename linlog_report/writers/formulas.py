@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from linlog_report.maths import Brackets, Node, Operator, Words
+from linlog_report.document import Equation
+from linlog_report.maths import Brackets, Fraction, Node, Operator, Words
 from linlog_report.writers.measure import formula_width
 
 
@@ -17,6 +19,21 @@ class Sign:
     """A plus or minus that belongs to what follows, and so has no space around it."""
 
     text: str
+
+
+def pieces(equation: Equation) -> list[Node]:
+    """A line breaks before an operator, so one that ends a piece moves to the start of the next."""
+    rows = [list(_flat(piece)) for piece in equation.pieces]
+    for piece, following in pairwise(rows):
+        if piece and isinstance(piece[-1], Operator) and piece[-1].text in "=≈+−→":
+            following.insert(0, piece.pop())
+    return [tuple(piece) for piece in rows if piece]
+
+
+def is_tall(node: Node) -> bool:
+    return any(
+        isinstance(part, Fraction) or (isinstance(part, Brackets) and is_tall(part.inner)) for part in _flat(node)
+    )
 
 
 def row(node: Node, continued: bool = False) -> list[Node | Gap | Sign]:

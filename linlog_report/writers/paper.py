@@ -11,12 +11,12 @@ from linlog_report.writers.measure import BOLD, least_width, width
 
 TEXT_WIDTH = 72 * FIGURE_WIDTH  # points, as are all lengths here unless they say ems
 TALLEST_FIGURE = 600
-GAP = 8  # between columns
+GAP = 9  # between columns
 INDENT = 9
 
 _SETTINGS = ((9.5, False), (9, False), (8.5, False), (8, False), (9, True), (8.5, True), (8, True))
-_COMFORTABLE_TEXT, _LONGEST_WORD = 11, 17  # ems
-_MOST_LINES_KEPT_TOGETHER = 26
+_COMFORTABLE_TEXT, _LONGEST_WORD = 10, 17  # ems
+_MOST_LINES_KEPT_TOGETHER = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +31,8 @@ class Sheet:
 
     @property
     def short(self) -> bool:
-        """Whether to keep it on one page."""
-        return sum(map(self._lines, self.table.rows)) <= _MOST_LINES_KEPT_TOGETHER
+        """Whether to keep it on one page. Rows of sentences are read one at a time, so they part sooner."""
+        return sum(map(self._lines, self.table.rows)) <= _MOST_LINES_KEPT_TOGETHER / (1 + tables.is_prose(self.table))
 
     def _lines(self, row: Row) -> int:
         return max(
@@ -80,7 +80,7 @@ def _needs(table: Table, stacked: bool) -> list[tuple[float, float]]:
         word = max(word, BOLD * least_width(heading.text), 0.85 * least_width(heading.aside))
         least = max(min(word, _LONGEST_WORD), min(line, _COMFORTABLE_TEXT), numeric * number_width(room, stacked), 1)
         full = max(least, line, BOLD * width(heading.text), 0.85 * width(heading.aside))
-        needs.append((least + 0.1, 1.03 * full + 0.1))
+        needs.append((1.02 * least + 0.1, 1.04 * full + 0.2))
     return needs
 
 
@@ -115,8 +115,8 @@ def _share(needs: list[tuple[float, float]], size: float) -> tuple[float, ...]:
     spare = TEXT_WIDTH - GAP * (len(needs) - 1) - sum(widths)
     waiting = sorted(range(len(needs)), key=wants.__getitem__)
     for position, column in enumerate(waiting):
-        claim = math.sqrt(wants[column]) / sum(math.sqrt(wants[other]) for other in waiting[position:])
-        given = min(wants[column], max(spare, 0) * max(claim, 0.3 * (wants[column] < 3 * size)))
+        claim = wants[column] ** 0.75 / sum(wants[other] ** 0.75 for other in waiting[position:])
+        given = min(wants[column], max(spare, 0) * claim)
         widths[column] += given
         spare -= given
     return tuple(math.floor(100 * (room + spare / len(needs))) / 100 for room in widths)

@@ -7,12 +7,15 @@ from itertools import groupby
 from linlog_report.document import Cell, Row, Table, plain
 from linlog_report.writers.measure import width
 
-_NUMBER = re.compile(r"((?:[<>≤≥] ?)?[−+-]?(?=\.?\d)[\d,]*)((?:\.\d+)?(?:%|\*+|e[−+-]?\d+|\s×\s10\S+)?)")
+_INTERVAL = re.compile(r"(\S*[\d∞%])( to \S*[\d∞%])")
+_NUMBER = re.compile(r"(–|−?∞|(?:[<>≤≥] ?)?[−+-]?(?=\.?\d)[\d,]*)((?:\.\d+)?(?:%|\*+|e[−+-]?\d+|\s×\s10\S+)?)")
 
 
 def split_number(cell: Cell) -> tuple[str, str] | None:
-    """What comes before a number's decimal point and the rest of it; `None` for a cell of anything else."""
-    found = _NUMBER.fullmatch(cell.text) if isinstance(cell.text, str) else None
+    """What comes before a number's decimal point, or an interval's "to", and the rest; `None` for anything else."""
+    if not isinstance(cell.text, str):
+        return None
+    found = _NUMBER.fullmatch(cell.text) or _INTERVAL.fullmatch(cell.text)
     return (found[1], found[2]) if found else None
 
 

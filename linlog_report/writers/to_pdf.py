@@ -21,7 +21,7 @@ def write(job: Job, path: Path) -> None:
 
 
 def _typeset(job: Job) -> bytes:
-    document = job.content.document
+    document = outline.on_paper(job.content.document)
     report = json.dumps(_data(document, document), ensure_ascii=False)
     measures = {"width": paper.TEXT_WIDTH, "tallest": paper.TALLEST_FIGURE, "gap": paper.GAP, "indent": paper.INDENT}
     # Typst's own fonts look the same on every machine. The machine's are loaded only for what those lack.
@@ -72,21 +72,21 @@ def _data(value: Any, document: Document) -> Any:
         return value
     data: dict[str, Any] = {"kind": type(value).__name__}
     if isinstance(value, Equation):
-        return data | {"pieces": [_formula(piece, index > 0) for index, piece in enumerate(value.pieces)]}
+        return data | {"pieces": [_formula(piece, index > 0) for index, piece in enumerate(formulas.pieces(value))]}
     if isinstance(value, InlineMath):
         return data | {"node": _formula(value.node)}
     if isinstance(value, Table):
         sheets = [_sheet(sheet, document) for sheet in paper.sheets(value)]
         return data | {"number": outline.number_of(document, value), "sheets": sheets}
     if isinstance(value, Figure):
-        data["number"] = outline.number_of(document, value)
+        data |= {"number": outline.number_of(document, value), "title": printable(outline.title_of(value))}
     if isinstance(value, Cell):
         data["parts"] = tables.split_number(value)
-    return data | _fields(value, document)
+    return _fields(value, document) | data
 
 
 def _fields(value: Any, document: Document) -> dict[str, Any]:
-    names = [field.name for field in fields(value) if field.name not in ("chart", "data", "table")]
+    names = [field.name for field in fields(value) if field.name not in ("chart", "table")]
     return {name: _data(getattr(value, name), document) for name in names}
 
 
