@@ -1,0 +1,28 @@
+"""What every check starts from."""
+
+from dataclasses import dataclass
+
+from linlog_report.assessment.study import Study
+from linlog_report.assessment.validation import HeldOut
+from linlog_report.formatting import Style
+from linlog_report.results.contrast import Contrast
+from linlog_report.results.models import Linear
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    study: Study
+    linear: Linear
+    contrast: Contrast
+    held_out: HeldOut | None
+
+    @property
+    def style(self) -> Style:
+        return Style(self.study.spec.style)
+
+    def p_is(self, p_value: float) -> str:
+        return self.style.p_is(p_value)
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part for part in parts if part)
