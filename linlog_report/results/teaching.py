@@ -1,8 +1,82 @@
 """What the worked examples and the calculator need from the rows and the fits."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from linlog_report.table import Array
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """The uncertainty of some parameters: a function of them with gradient g has the standard error |factor @ g|.
+
+    Unlike a covariance, the factor does not square the design's ill-conditioning.
+    """
+
+    factor: Array  # lower triangular
+    sizes: Array  # how large each entry of g gets in the data
+    typical: float  # the standard error of an ordinary row's index
+
+
+@dataclass(frozen=True, slots=True)
+class PlainModel:
+    """A fit on the design columns, in the user's units."""
+
+    coefficients: Array  # indices × design columns; an ordinal model's intercept is minus its first threshold
+    extras: tuple[float, ...]  # σ; or an ordinal model's later thresholds, measured from the first
+    critical: float  # standard errors from an estimate to its limit
+    spreads: tuple[Spread, ...]  # linear: one an index; logistic: one for all; none if too large to carry
+    blind: Array  # k × design columns: a row that any of these does not take to 0 has no standard error
+
+
+@dataclass(frozen=True, slots=True)
+class ThresholdCounts:
+    """The fitted rows that the logistic model calls events, at each step of the slider."""
+
+    thresholds: tuple[float, ...]
+    flagged: Array  # observed class × thresholds
+    totals: tuple[float, ...]  # of each observed class
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """Behind one least-squares equation, with each row counted by its mass. x is the first term's column."""
+
+    output: int  # which equation: only a nominal outcome has more than one
+    n: float
+    means: Array  # of the design columns
+    mean_y: float
+    xx: float  # squares of x about its mean
+    own_xx: float  # squares of what the other columns leave of x; `xx` where there are none
+    own_xy: float
+    yy: float
+    sse: float
+
+
+@dataclass(frozen=True, slots=True)
+class ShownRow:
+    number: int
+    design: Array
+    y: float  # what the equation of `Sums` is fitted to
+    observed: int  # its class
+    mass: float
+    probabilities: tuple[float, ...]  # of each class; empty without a logistic model
+
+
+@dataclass(frozen=True, slots=True)
+class Worked:
+    sums: Sums
+    rows: tuple[ShownRow, ...]
+    complete: bool  # these are all the rows
+    example: ShownRow  # the one among them that is followed step by step
+    example_values: Mapping[str, float]  # its predictors: numbers, or level codes
 
 
 @dataclass(frozen=True, slots=True)
 class Teaching:
     """Sums, a few rows, and the fitted models as plain numbers."""
+
+    linear: PlainModel
+    logistic: PlainModel | None
+    counts: ThresholdCounts | None  # two classes only
+    worked: Worked | None  # with --explain only

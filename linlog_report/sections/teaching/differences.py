@@ -2,6 +2,7 @@
 
 from linlog_report.document import Block, Cell, Row, Table, TableColumn
 from linlog_report.results import Results
+from linlog_report.sections.teaching.phrases import class_names
 
 _ROWS = (
     (
@@ -59,4 +60,21 @@ def differences_blocks(results: Results) -> tuple[Block, ...]:
 
 
 def _here(results: Results) -> tuple[str, str]:
-    return "", ""
+    outcome = results.outcome
+    event, classes = class_names(outcome)[1], len(outcome.classes)
+    linear, logistic = {
+        "binary": (f"A linear probability model for {event}.", f"A binary model for the probability of {event}."),
+        "continuous": (f"The mean of {outcome.label}.", f"A binary model for the probability of {event}."),
+        "ordinal": (
+            f"The mean of {outcome.label}, with its {classes} classes taken as numbers.",
+            f"An ordinal (proportional-odds) model for the {classes} classes of {outcome.label}.",
+        ),
+        "nominal": (
+            f"One linear probability model for each of the {classes} classes of {outcome.label}.",
+            f"One multinomial model for all {classes} classes of {outcome.label}.",
+        ),
+    }[outcome.kind]
+    if results.logistic is None:
+        return linear, f"{logistic} It could not be estimated from these data."
+    firth = " It was fitted by Firth’s method, which adds a penalty to the log loss."
+    return linear, logistic + (firth if results.logistic.method == "firth" else "")
