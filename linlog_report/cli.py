@@ -1,5 +1,6 @@
 """The command: arguments to options, and errors to exit codes. The scientific stack loads only for a real run."""
 
+import codecs
 import gc
 import io
 import sys
@@ -21,6 +22,9 @@ Examples:
   linlog-report jobs.dta --formula "works ~ educ + exper + I(exper^2)"
   linlog-report exam.csv -y passed --explain --predict "hours=3" --open
 """
+_PLAIN_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "“": '"', "”": '"', "’": "'", "·": "|", "×": "x", "≥": ">=", "≤": "<=", "²": "^2", "…": "..."}
+)
 
 
 def _one(names: str, metavar: str, text: str) -> click.Option:
@@ -129,13 +133,14 @@ def main(data: str, output: Sequence[str], open: bool, quiet: bool, **options: A
 
     paths = [Path(path) for path in output] or [_default_path(data)]
     try:
-        spec = make_spec({name: value or None for name, value in options.items()})
+        spec = make_spec({name: value for name, value in options.items() if value not in ((), False)})
         check_paths(paths, [Path(path) for path in (data, spec.predict_file, options["config"]) if path])
         if options["include_data"] and not any(path.suffix.lower() == ".zip" for path in paths):
             raise InputError("--include-data puts the rows in a .zip, but none is asked for.", "Add -o report.zip.")
         with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
             progress("Starting")
             from linlog_report.api import make_report
+            from linlog_report.sections.terminal import terminal_summary
 
             report = make_report(data, spec, progress)
             progress("Writing the report")
@@ -147,19 +152,27 @@ def main(data: str, output: Sequence[str], open: bool, quiet: bool, **options: A
     for notice in notices:
         click.echo(f"Warning: {notice.message}", err=True)
     if not quiet:
-        click.echo("\n".join([str(report), "", *(f"Wrote {path}" for path in paths)]))
+        click.echo("\n".join([terminal_summary(report.results, data), "", *(f"Wrote {path}" for path in paths)]))
     if open:
         click.launch(str(paths[0].resolve()))
 
 
 def run() -> None:
     """The entry point, for a process that does nothing else."""
+    codecs.register_error("plain-signs", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that is not UTF-8 must not stop the run
+            stream.reconfigure(errors="plain-signs")
     # Collecting would walk the libraries' objects again and again, and arrays are freed without it.
     gc.disable()
     main()
+
+
+def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    """On a console that is not UTF-8, a minus sign must stay a minus sign."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    return text.encode("ascii", "replace").decode(), error.end
 
 
 def _default_path(data: str) -> Path:

@@ -124,8 +124,8 @@ class Style:
         if value > 0.995:
             return f">{self.bounded(0.99, 2)}"
         decimals = 3 if value < 0.1 or self.name in ("apa", "aea") else 2
-        # 0.0496 must not print as 0.050.
-        return self.bounded(value, 4 if value < 0.05 <= round(value, 3) else decimals)
+        # Just under 0.05 must not print as 0.050.
+        return f"<{self.bounded(0.05, 2)}" if value < 0.05 <= round(value, 3) else self.bounded(value, decimals)
 
     def p_is(self, value: float) -> str:
         """A p-value for a sentence: `p = 0.039`, `p < 0.001`."""

@@ -19,6 +19,7 @@ def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
     found = [
         _perfect_fit(study),
         _separation(study, study.separation) if study.separation else None,
+        None if study.logistic else _no_logistic_model(),
         _few_events(study),
         _few_clusters(study),
         _leverage_one(study),
@@ -82,6 +83,11 @@ def _separation(study: Study, separation: Separation) -> Notice:
         f"correction is used instead; it keeps the estimates finite, but their size is barely known. {advice}"
     )
     return Notice("separation", "warning", message)
+
+
+def _no_logistic_model() -> Notice:
+    message = "The logistic model cannot be estimated on separated data, so its tables and comparisons are left out."
+    return Notice("not_estimable", "info", message)
 
 
 def _perfect_fit(study: Study) -> Notice | None:

@@ -38,7 +38,7 @@ class Roles:
 
 
 def columns_to_read(spec: Spec) -> Request:
-    typed = TypedFormula(spec.formula) if spec.formula else None
+    typed = None if spec.formula is None else TypedFormula(spec.formula)
     if typed and spec.exclude and not typed.has_dot:
         raise InputError("--exclude has nothing to trim, as the formula names its predictors.", "Leave it out.")
     names = [spec.outcome, *(typed.names if typed else ()), spec.frequency, spec.trials, spec.weights]
@@ -56,7 +56,7 @@ def assign_roles(table: Table, spec: Spec) -> Roles:
     def spelt(name: str) -> str:
         return find(name, list(table.columns)) or match(name, table.header)
 
-    typed = TypedFormula(spec.formula) if spec.formula else None
+    typed = None if spec.formula is None else TypedFormula(spec.formula)
     outcome = [spelt(name) for name in (typed.outcome_names if typed else [str(spec.outcome)])]
     if spec.outcome and spelt(spec.outcome) not in outcome:
         raise InputError(f"-y names {quoted(spec.outcome)}, but the formula has another outcome.", "Leave out -y.")

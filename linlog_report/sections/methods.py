@@ -31,11 +31,11 @@ def reference_list(results: Results) -> list[Block]:
     return [Heading("References for the methods"), Bullets(references(results))]
 
 
-def invocation(results: Results, spec: Spec) -> str:
-    """The command, or for a DataFrame the Python call."""
+def invocation(results: Results, spec: Spec, path: str | None = None) -> str:
+    """The command, or for a DataFrame the Python call. Only the terminal is given the file's `path`."""
     if results.source.format == "frame":
         return f"analyze(data, {', '.join(f'{name}={value!r}' for name, value in spec.options().items())})"
-    return spec.command("-" if results.source.name == "standard input" else results.source.name)
+    return spec.command("-" if results.source.name == "standard input" else path or results.source.name)
 
 
 def method_paragraphs(results: Results) -> tuple[Text, ...]:

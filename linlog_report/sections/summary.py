@@ -57,7 +57,7 @@ def better_term_sentence(results: Results) -> str:
     )
 
 
-def command_with_better_term(results: Results) -> str | None:
+def command_with_better_term(results: Results, path: str | None = None) -> str | None:
     folds = results.contrast.cross_validation
     if folds is None or folds.better_term is None:
         return None
@@ -65,6 +65,5 @@ def command_with_better_term(results: Results) -> str | None:
     if spec.formula:
         # The new formula spells every column plainly, so factor(x) must become an option.
         spec = replace(spec, categorical=tuple(one.name for one in results.variables if one.kind == "category"))
-    return invocation(
-        results, replace(spec, outcome=None, predictors=(), exclude=(), formula=folds.better_term.formula)
-    )
+    spec = replace(spec, outcome=None, predictors=(), exclude=(), formula=folds.better_term.formula)
+    return invocation(results, spec, path)

@@ -13,10 +13,10 @@ from linlog_report.sections.verdict import verdict_text
 _WIDTH, _MOST_ROWS, _LONGEST_LABEL = 100, 16, 40
 
 
-def terminal_summary(results: Results) -> str:
+def terminal_summary(results: Results, path: str | None = None) -> str:
     parts = [_wrapped(f"Warning: {one.message}") for one in results.notices if one.severity == "warning"]
     parts += [_wrapped(facts(results).replace("  ", " ")), _wrapped(verdict_text(results))]
-    if command := command_with_better_term(results):
+    if command := command_with_better_term(results, path):
         parts.append(f"  {command}")
     if uses_linear(results) and (found := findings(results)):
         parts.append("\n".join([lead_in(results), *(_wrapped(f"- {plain(one)}", "  ") for one in found)]))

@@ -1,0 +1,69 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from tables import KINDS, simulated
+
+from linlog_report import InputError, analyze
+
+FRESH_PROCESS = """
+import random, sys, warnings
+import matplotlib, numpy as np, pandas as pd
+matplotlib.use("svg")
+frame = pd.read_csv(sys.argv[1])
+def state():
+    return list(warnings.filters), dict(matplotlib.rcParams), repr(np.random.get_state()), random.getstate(), np.geterr()
+before, copy = state(), frame.copy()
+from linlog_report import analyze
+analyze(frame, "y").save(sys.argv[2])
+assert state() == before and frame.equals(copy) and "matplotlib.pyplot" not in sys.modules
+"""
+
+
+def test_a_call_leaves_the_caller_s_state_alone(tmp_path):
+    simulated(rows=80).to_csv(tmp_path / "t.csv", index=False)
+    command = [sys.executable, "-c", FRESH_PROCESS, tmp_path / "t.csv", tmp_path / "r.html"]
+
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_tidy_frames_hold_the_json_s_numbers(kind):
+    report = analyze(simulated(kind, rows=150), "y", reference={"group": "b"})
+    found = report.to_dict()
+
+    linear = report.coefficients.query("model == 'linear'").drop(columns="model")
+    assert linear.to_dict("records") == found["linear"]["coefficients"]
+    assert report.effects.to_dict("records") == found["contrast"]["effects"]
+    assert "group[a]" in set(linear.term)
+
+
+def test_a_notebook_gets_the_page_in_a_frame_of_its_own():
+    shown = analyze(simulated(rows=60), "y")._repr_html_()
+
+    assert shown.startswith("<iframe")
+    assert shown.count("<") == 2
+
+
+def test_a_misspelt_keyword_suggests_the_right_one():
+    with pytest.raises(InputError, match="Did you mean “predictors”"):
+        analyze(simulated(), "y", predictor=["x"])
+
+
+def test_new_rows_with_gaps_keep_their_place_and_absent_predictors_are_shown():
+    frame = simulated()
+
+    found = analyze(frame, "y", predictors="x,z").predict(pd.DataFrame({"x": [40, None, 60]}))
+
+    assert list(found.logistic_estimate.isna()) == [False, True, False]
+    assert list(found.z) == pytest.approx([frame.z.mean()] * 3)
+
+
+def test_saving_never_overwrites_the_input(tmp_path):
+    simulated().to_csv(tmp_path / "t.csv", index=False)
+
+    with pytest.raises(InputError, match=r"t\.csv"):
+        analyze(tmp_path / "t.csv", "y").save(tmp_path / "t.csv")

@@ -1,0 +1,130 @@
+"""Separation, aliasing, bad scaling and exact fits: the right number, or a clear reason."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numbers_of import by_term, column, notice, result
+from tables import simulated
+
+from linlog_report import InputError
+
+
+def test_separation_by_one_number_names_it_and_where_it_falls():
+    frame = simulated(rows=80)
+    frame["y"] = (frame.x > 50).astype(int)
+
+    found = result(frame)
+
+    assert found["notices"][0]["code"] == "separation"
+    assert f"x is at most {frame.x[frame.y == 0].max():g}" in notice(found, "separation")
+    assert np.isfinite(column(found["logistic"]["coefficients"], "conf_high")).all()
+
+
+def test_separation_by_a_sum_names_only_the_predictors_that_it_takes():
+    frame = simulated(rows=200)
+    frame["y"] = (frame.x + 3 * frame.z > 75).astype(int)
+
+    assert "taken together, x and z tell" in notice(result(frame), "separation")
+
+
+def test_a_strong_but_finite_effect_raises_no_alarm():
+    x = np.linspace(-1, 1, 2001)
+    y = (x > 0).astype(int)
+    y[[997, 1003]] = [1, 0]
+
+    found = result(pd.DataFrame({"x": x, "y": y}))
+
+    assert found["logistic"]["method"] == "maximum-likelihood"
+    assert found["logistic"]["coefficients"][1]["estimate"] > 200
+
+
+def test_three_separated_rows_are_found_among_many():
+    frame = simulated(rows=70_000).assign(rare=0)
+    frame.loc[frame.index[frame.y == 1][:3], "rare"] = 1
+
+    assert "all 3 rows with rare = 1" in notice(result(frame, predictors="x,rare", intervals="wald"), "separation")
+
+
+def test_a_separated_ordinal_outcome_keeps_its_linear_side():
+    frame = simulated("ordinal")
+    frame.loc[frame.group == "c", "y"] = "high"
+
+    found = result(frame)
+
+    assert found["logistic"] is None
+    assert by_term(found["linear"]["coefficients"])["group[c]"]["estimate"] > 0
+    assert "group = c" in notice(found, "separation")
+
+
+def test_an_ordinal_group_that_only_lacks_the_top_class_is_not_separated():
+    frame = simulated("ordinal")
+    frame.loc[(frame.group == "c") & (frame.y == "high"), "y"] = "medium"
+
+    assert result(frame)["logistic"]["method"] == "maximum-likelihood"
+
+
+def test_the_latest_of_redundant_columns_is_dropped_and_named():
+    frame = simulated().assign(total=lambda rows: rows.x + rows.z)
+
+    found = result(frame, predictors="x,z,total")
+
+    assert "“total”" in notice(found, "aliased")
+    assert column(found["logistic"]["coefficients"]) == pytest.approx(
+        column(result(frame, predictors="x,z")["logistic"]["coefficients"])
+    )
+
+
+def test_a_quartic_in_year_keeps_every_term_and_its_digits():
+    year = np.arange(1950.0, 2021)
+    y = np.sin(year / 9)
+    wanted = np.polynomial.Polynomial.fit(year, y, 4).convert().coef
+
+    found = result(pd.DataFrame({"t": year, "y": y}), formula="y ~ t + I(t^2) + I(t^3) + I(t^4)")
+
+    assert column(found["linear"]["coefficients"]) == pytest.approx(wanted, rel=1e-5)
+
+
+def test_an_exact_fit_shows_its_line_and_withholds_tests():
+    frame = simulated(rows=40).assign(y=lambda rows: 3 + 2 * rows.x)
+
+    found = result(frame, predictors="x,z")
+
+    assert column(found["linear"]["coefficients"]) == pytest.approx([3, 2, 0], abs=1e-10)
+    assert {row["p_value"] for row in found["linear"]["coefficients"]} == {None}
+    assert notice(found, "perfect_fit")
+
+
+def test_a_level_with_one_row_loses_its_own_robust_error_and_no_other():
+    frame = simulated()
+    lone = frame.assign(group=["d", *frame.group[1:]])
+
+    found = by_term(result(lone)["linear"]["coefficients"])
+
+    assert found.pop("group[d]")["std_error"] is None
+    assert column(found.values(), "std_error") == pytest.approx(
+        column(result(frame[1:])["linear"]["coefficients"], "std_error")
+    )
+
+
+def test_one_event_is_reported_without_cross_validation():
+    found = result(simulated(rows=40).assign(y=[1] + [0] * 39), predictors="x")
+
+    assert found["contrast"]["cross_validation"] == []
+    assert found["contrast"]["verdict"]["code"] == "too_little_data"
+    assert "Only 1 row has y = 1" in notice(found, "few_events")
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "said"),
+    [
+        (lambda rows: rows.assign(y=0.1), {}, "in every row"),
+        (lambda rows: rows[:6], {"predictors": "x,z,flag,group", "categorical": "z"}, "only 6 rows"),
+        (lambda rows: rows.assign(x=5), {"predictors": "x"}, "No predictor varies"),
+        (lambda rows: rows.assign(y=rows.x), {"cut": 900}, "on one side"),
+        (lambda rows: rows.assign(y=np.arange(300) % 21), {"kind": "nominal"}, "limit is 20"),
+        (lambda rows: rows.assign(x=np.nan), {"predictors": "x,z"}, "“x”"),
+    ],
+)
+def test_what_cannot_be_fitted_is_refused(change, options, said):
+    with pytest.raises(InputError, match=said):
+        result(change(simulated()), **options)
