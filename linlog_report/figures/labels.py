@@ -71,6 +71,8 @@ class Space:
             for row, line in enumerate(lines)
         ]
         start = np.clip(anchor, corner, corner + size)
+        if label.place == "pointing" and start[0] == anchor[0]:  # slant it, towards the label's middle
+            start[0] += np.copysign(min(10, size[0] / 2), corner[0] + size[0] / 2 - anchor[0])
         length = float(np.hypot(*(anchor - start)))
         if label.place == "around" or length < 4:
             return shapes
@@ -80,7 +82,7 @@ class Space:
         crossings = self._inked[self._cells(_along(np.array([[start, short]])))].sum()
         if label.place == "beside":
             return [] if crossings else shapes
-        return [] if crossings > 5 else [*shapes, Stroke([np.array([start, end])], pen.text, 0.5)]
+        return [] if crossings > 3 else [*shapes, Stroke([np.array([start, end])], pen.text, 0.5)]
 
     def _anchors(self, label: Label) -> Array:
         points = self._area.place(label.x, label.y)

@@ -92,7 +92,7 @@ def _panel(panel: Panel, side: axes.Side, width: float, top: float) -> _Drawn:
         inside=[*axes.backdrop(panel.x, panel.y, area), *marks],
         outside=outside,
         clip=Box(0, 0, width, side.height),
-        above=top + LEADING * len(title),
+        above=top + (LEADING * len(title) + 1 if title else 0),
         below=side.height + foot.depth,
         named=named,
     )

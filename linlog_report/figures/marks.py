@@ -121,18 +121,28 @@ def _bars(mark: Bars, area: Area) -> list[Shape]:
     return shapes
 
 
+def _corners(path: Array) -> Array:
+    """A traced outline without most of the points on its straight stretches. A gentle bend keeps every eighth."""
+    steps = np.diff(path, axis=0)
+    kept = np.arange(len(path)) % 8 == 0
+    kept[1:-1] |= np.abs(np.diff(np.arctan2(steps[:, 1], steps[:, 0]))) > 0.03
+    kept[-1] = True
+    corners: Array = path[kept]
+    return corners
+
+
 def _region(mark: Region, area: Area) -> list[Shape]:
     from contourpy import contour_generator  # few reports have a region
 
     contours = contour_generator(area.x(mark.x), area.y(mark.y), mark.height, fill_type="OuterOffset")
     outlines, starts = contours.filled(0, np.inf)[:2]
     rings = [
-        ring
+        _corners(ring)
         for outline, offsets in zip(outlines, starts, strict=True)
         for ring in np.split(np.asarray(outline), np.asarray(offsets)[1:-1])
     ]
     pen = theme.pen(mark.ink)
-    edges = [np.asarray(line) for line in contours.lines(0)]
+    edges = [_corners(np.asarray(line)) for line in contours.lines(0)]
     return [
         Fill(rings, pen.colour, _TINT),
         Stroke(edges, pen.colour, 0.5 if isinstance(mark.ink, Shade) else 1.2, pen.dashes),

@@ -66,7 +66,7 @@ def to_printed(scene: Scene, form: Literal["pdf", "png"]) -> bytes:
             for shape in layer.shapes:
                 artist = _artist(shape)
                 artist.set(transform=transform, zorder=1)
-                if box := layer.clip:
+                if (box := layer.clip) and not isinstance(shape, Words):  # words are laid out to fit
                     artist.set_clip_box(
                         TransformedBbox(Bbox([[box.left, box.bottom], [box.right, box.top]]), transform)
                     )

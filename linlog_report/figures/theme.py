@@ -33,7 +33,19 @@ _PENS = {
     "guide": Pen("#8c8c8c", "#606060"),
 }
 _RAMPS = {"ordered": ("#dceaf5", "#5b9fcf", "#08395f"), "grey": ("#dddddd", "#949494", "#1c1c1c")}
-_HUES = ("#0067a9", "#b8860b", "#00794f", "#b0457f", "#5b4ba8", "#444444", "#2a9fc9")
+_HUES: tuple[str, ...] = (
+    "#0067a9",
+    "#b8860b",
+    "#00794f",
+    "#b0457f",
+    "#5b4ba8",
+    "#444444",
+    "#2a9fc9",
+    "#8c2d19",
+    "#7a9a01",
+    "#d62f4b",
+)
+_HUES += ("#00a08a", "#a35fd6", "#14305c", "#6b5b3e", "#e377b0", "#3d5c1a", "#8795a8", "#5e1f52", "#c9a66b", "#4f6fff")
 _MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square", "diamond")
 
 

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from linlog_report.chart import Axis, Chart, Line, Panel, Points
+from linlog_report.chart import Axis, Bars, Chart, Line, Panel, Points
 from linlog_report.figures import render
 
 AWKWARD = r"<b>x</b> $a$ & \frac_"
@@ -45,6 +45,13 @@ def test_pdf_shows_a_name_as_typed_in_an_embedded_font():
     assert AWKWARD in page.extract_text()
     for font in page["/Resources"]["/Font"].values():
         assert "/FontFile2" in font.get_object()["/DescendantFonts"][0].get_object()["/FontDescriptor"]
+
+
+def test_png_prints_the_text_in_a_bar():
+    def drawn(text):
+        return render(Chart((Panel(Axis(), Axis(), (Bars(0, 0, 1, 1, "logistic", texts=(text,)),)),)), "png", width=2)
+
+    assert drawn("57") != drawn("19")
 
 
 def test_png_is_300_dpi_and_draws_a_rising_line_rising():

@@ -34,11 +34,12 @@ def overview(study: Study, people: Sample, points: Sample) -> Overview:
     x, known_x, points_x = (_positions(study, sample) for sample in (rows, people, points))
     linear, points_linear = study.linear.mean(rows.basis), study.linear.mean(points.basis)
 
+    steps = _GRID if outputs <= 4 else _GRID // 3  # many classes get small panels
     windows = [window(known, people.mass, (every.min(), every.max())) for known, every in zip(known_x, x, strict=True)]
-    grids = np.array([np.linspace(low, high, _GRID) for low, high in windows])
+    grids = np.array([np.linspace(low, high, steps) for low, high in windows])
     linear_curves = logistic_curves = fitted = classes = None
     if variable:
-        basis = people.design_rows({variable.name: grids[0]}, _GRID)
+        basis = people.design_rows({variable.name: grids[0]}, steps)
         linear_curves, fitted = study.linear.mean(basis), study.linear_units.mean(basis)[0]
         if logistic:
             at = logistic.family.at(logistic.params, basis)

@@ -33,9 +33,10 @@ def units_panel(results: Results, overview: Overview) -> Panel:
         )
         grid, curve, shown = overview.trends[0].grid, overview.fitted_curve, overview.trends[0].shown
         observed, fitted = observed[shown], fitted[shown]
-        if equation := _equation(results):
-            corner = grid[0] if curve[-1] > curve[0] else grid[-1]
-            labels.append(Label(equation, corner, observed.max(), "linear", place="around", face="bold"))
+    top = observed.max() + 0.1 * np.ptp(observed)  # room for the labels
+    if equation := _equation(results):
+        corner = grid[0] if curve[-1] > curve[0] else grid[-1]
+        labels.append(Label(equation, corner, top, "linear", place="around", face="bold"))
     marks: list[Mark] = [Rule(y=outcome.cut.value, dotted=True)]
     if shows_residuals(results):
         marks.append(Segments(x, fitted, x, observed, "guide", role="faint"))
@@ -45,7 +46,7 @@ def units_panel(results: Results, overview: Overview) -> Panel:
     marks += [Points(x, observed, "observed"), Line(grid, curve, "linear")]
     ends = _from_the_ends(grid)
     labels.append(Label(f"Cut at {formatting.compact(outcome.cut.value)}", ends, outcome.cut.value))
-    return Panel(axis, Axis(outcome.label), tuple(marks), tuple(labels), title, "linear")
+    return Panel(axis, Axis(outcome.label, include=(top,)), tuple(marks), tuple(labels), title, "linear")
 
 
 def _from_the_ends(grid: Array) -> Array:
@@ -55,14 +56,15 @@ def _from_the_ends(grid: Array) -> Array:
 
 def _equation(results: Results) -> str:
     """Only for a straight line in a plain number."""
-    if not parts.straight(results) or results.variables[0].origin or len(results.linear.coefficients) != 2:
+    first_variable, *others = results.variables
+    if others or not parts.straight(results) or first_variable.origin or len(results.linear.coefficients) != 2:
         return ""
     intercept, slope = (
         formatting.fixed(abs(term.estimate), formatting.estimate_places(term)) for term in results.linear.coefficients
     )
     first, second = (term.estimate < 0 for term in results.linear.coefficients)
     line = f"{'−' * first}{intercept} {'−' if second else '+'} {slope} × "
-    named = f"{results.outcome.label} = {line}{results.variables[0].label}"
+    named = f"{results.outcome.label} = {line}{first_variable.label}"
     return named if len(named) <= 44 else f"y = {line}x"
 
 

@@ -1,5 +1,6 @@
 """The main figure where some predictor is a number: both models along it, or along the logistic score."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +28,10 @@ def figure(results: Results) -> Figure | None:
 
 def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     outside, close = results.linear.fit.outside_unit_interval > 0, parts.predictions_are_close(results)
-    if overview.along == "predictor" and parts.straight(results):
+    ceiling = math.ceil(100 * results.linear.fit.highest) / 100
+    if results.contrast.verdict == "logistic_better" and overview.trends[0].bins.observed.low.max() > ceiling + 0.1:
+        title = f"The linear model misses the climb: it never exceeds {formatting.percent(ceiling)}"
+    elif overview.along == "predictor" and parts.straight(results):
         stays = "The line and the S-curve are close" if close else "A straight line against an S-curve"
         title = "The line leaves 0–100%; the S-curve cannot" if outside else stays
     elif close:

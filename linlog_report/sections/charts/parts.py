@@ -113,7 +113,8 @@ def gap_text(results: Results) -> str:
     size = formatting.significant(gap if results.outcome.scores else 100 * gap, 2)
     unit = "in mean score" if results.outcome.scores else "percentage points"
     every = " in every class" if results.outcome.kind == "nominal" else ""
-    return f"For half of the {phrases.units(results)} the two models are within {size} {unit} of each other{every}."
+    half = "half" if results.views.people >= results.data.n else "about half"
+    return f"For {half} of the {phrases.units(results)} the two models are within {size} {unit} of each other{every}."
 
 
 def predictions_are_close(results: Results) -> bool:

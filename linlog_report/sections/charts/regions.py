@@ -1,5 +1,6 @@
 """The decision regions of both models and the tree, over the plane of two predictors."""
 
+import math
 from dataclasses import replace
 
 from linlog_report import formatting
@@ -13,7 +14,7 @@ from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
 _MODELS: tuple[Ink, ...] = ("linear", "logistic", "tree")
-_MOST_POINTS = 1_000  # more would hide the regions
+_MOST_POINTS = 1_000  # more would hide the regions; several classes have bolder markers, and half as many
 
 
 def as_main_figure(results: Results) -> Figure | None:
@@ -69,7 +70,7 @@ def _tints(results: Results, regions: Regions, leads: Array, model: Ink) -> list
 def _points(results: Results) -> tuple[list[Mark], int]:
     """The rows by class, the rarest on top, and how many are shown."""
     cloud, outcome = results.views.cloud, results.outcome
-    kept = slice(None, None, 1 if len(cloud) <= _MOST_POINTS else 2)
+    kept = slice(None, None, math.ceil(len(cloud) / (_MOST_POINTS if outcome.two_classes else _MOST_POINTS // 2)))
     classes, (x, y) = cloud.classes[kept], (cloud.values[variable.name][kept] for variable in results.variables)
     marks: list[Mark] = []
     for code in sorted(range(len(outcome.classes)), key=lambda code: -outcome.class_counts[code] * outcome.two_classes):
