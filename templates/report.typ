@@ -67,11 +67,12 @@
   // Each part is as wide as the widest in its column, which lines up the decimal points.
   let padded(body, width) = body + h(calc.max(0pt, width - measure(body).width))
   let (whole, fraction) = cell.parts
-  box(h(calc.max(0pt, room.whole - measure(whole).width)) + whole + padded([#fraction], room.fraction))
-  if stacked {
-    if given(cell.aside) { linebreak() + aside(cell.aside) }
-  } else if room.aside > 0pt {
-    sym.wj + box(h(0.3em) + padded(aside(cell.aside), room.aside))
+  if stacked and room.aside > 0pt {
+    box(whole + fraction)
+    if given(cell.aside) { linebreak() + box(aside(cell.aside)) }
+  } else {
+    box(h(calc.max(0pt, room.whole - measure(whole).width)) + whole + padded([#fraction], room.fraction))
+    if room.aside > 0pt { sym.wj + box(h(0.3em) + padded(aside(cell.aside), room.aside)) }
   }
 }
 
@@ -141,7 +142,7 @@
 // Blocks
 
 #let show-figure(item) = block(breakable: false, above: 1.3em, below: 1.5em, context {
-  let picture = image.with(item.name + ".pdf", alt: item.alt)
+  let picture = image.with(item.name + ".svg", alt: item.alt)
   let shrink = calc.min(1, paper.tallest * 1pt / measure(picture(width: text-width)).height)
   align(center, picture(width: shrink * text-width))
   block(above: 0.6em, caption([Figure #item.number], item))

@@ -35,7 +35,8 @@
 {% if continued %}{{ letters("\u200b", true) }}{% endif %}
 {% for node in formulas.row(content, continued) %}
 {% set kind = node | kind %}
-{% if kind in ("Number", "Words") or kind == "Operator" and node.text in "∑[]|" %}{{ letters(node.text, true) }}
+{% if kind == "Number" and node.text.replace(".", "").isdigit() %}{{ letters(node.text) }}
+{% elif kind in ("Number", "Words") or kind == "Operator" and node.text in "∑[]|" %}{{ letters(node.text, true) }}
 {% elif kind in ("Symbol", "Operator", "Sign") %}{{ letters(node.text) }}
 {% elif kind == "Gap" %}{{ letters("\u2009", true) }}
 {% elif kind == "Fraction" %}<m:f><m:num>{{ maths(node.top) }}</m:num><m:den>{{ maths(node.bottom) }}</m:den></m:f>

@@ -73,7 +73,7 @@ def _source(results: Results) -> Source:
     own = Source(DATA_FILE, "", "text", "utf-8", ",", ".", header_row=1)
     if results.spec.include_data:
         return own
-    if source.format in ("frame", "json") or source.name.lower().endswith(".zip"):
+    if source.format in ("frame", "json") or source.name.lower().endswith((".zip", ".ods", ".xlsb")):
         return replace(own, plain=False)
     return replace(source, name=DATA_FILE, plain=False) if source.name == "standard input" else source
 

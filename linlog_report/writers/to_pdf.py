@@ -1,6 +1,7 @@
 """The report as a PDF. A fixed Typst template reads the document as JSON, so no user's text is ever Typst source."""
 
 import json
+import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,9 +25,8 @@ def _typeset(job: Job) -> bytes:
     document = outline.on_paper(job.content.document)
     report = json.dumps(_data(document, document), ensure_ascii=False)
     measures = {"width": paper.TEXT_WIDTH, "tallest": paper.TALLEST_FIGURE, "gap": paper.GAP, "indent": paper.INDENT}
-    # Typst's own fonts look the same on every machine. The machine's are loaded only for what those lack.
-    lacking = _unprintable(sorted(character for character in set(report) if not character.isascii()), False)
-    if missing := _unprintable(lacking, True):
+    fonts = typst.Fonts()  # its own, for the text; the computer's, for figures and for other scripts
+    if missing := _unprintable(sorted(character for character in set(report) if not character.isascii()), fonts):
         job.notices.append(
             missing_glyphs(
                 missing,
@@ -36,18 +36,21 @@ def _typeset(job: Job) -> bytes:
         )
     with TemporaryDirectory() as folder:
         for figure in outline.blocks_of(document, Figure):
-            Path(folder, f"{figure.name}.pdf").write_bytes(job.picture(figure, "pdf"))
+            Path(folder, f"{figure.name}.svg").write_bytes(_with_visible_dots(job.picture(figure, "svg")))
         template = Path(folder, "report.typ")
         template.write_text(source("report.typ"), encoding="utf-8")
         inputs = {"report": report, "paper": json.dumps(measures), "long-word": LONG_WORD.pattern}
-        return typst.compile(str(template), root=folder, sys_inputs=inputs, ignore_system_fonts=not lacking)
+        return typst.compile(str(template), root=folder, sys_inputs=inputs, font_paths=fonts)
 
 
-def _unprintable(characters: list[str], system_fonts: bool) -> list[str]:
+def _with_visible_dots(svg: bytes) -> bytes:
+    """A dot is a stroke of no length, which Typst drops where it is the whole of its path."""
+    return re.sub(rb'<path d="[^"]*"', lambda path: re.sub(rb'h0(?=[Mm"])', b"h.01", path[0]), svg)
+
+
+def _unprintable(characters: list[str], fonts: typst.Fonts) -> list[str]:
     """Typst draws a box for a missing glyph without a word, except when asked for PDF/A."""
-    if not characters:
-        return []
-    compiler = typst.Compiler(ignore_system_fonts=not system_fonts)
+    compiler = typst.Compiler(font_paths=fonts)
 
     def among(some: list[str]) -> list[str]:
         try:

@@ -2,16 +2,20 @@
 
 import re
 import subprocess
+from io import BytesIO
 from zipfile import ZipFile
 
 import docx
+import numpy as np
 import pytest
 from browser import require_tool
+from PIL import Image
 from pypdf import PdfReader
 from writers.readback import compile_latex, pdf_text, word_text
 
 from linlog_report import InputError
-from linlog_report.document import Paragraph
+from linlog_report.chart import Axis, Chart, Panel, Points
+from linlog_report.document import Figure, Paragraph
 from linlog_report.writers import save
 
 EVERY_WIDE_CELL = [f"{row}.{column:02}7" for row in range(40) for column in range(12)]
@@ -43,6 +47,15 @@ def test_no_word_runs_off_the_paper(make_content, tmp_path, extension):
 
     right_margin = (595.3 + 6.5 * 72) / 2
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < right_margin + 1
+
+
+def test_the_pdf_keeps_a_lone_point(make_content, tmp_path):
+    panel = Panel(Axis(), Axis(), (Points([1], [1], "tree", role="estimate"),))
+    path = written(make_content(Figure("dot", "A dot", "", "One green dot", Chart((panel,)))), tmp_path / "r.pdf")
+    page = subprocess.run([require_tool("pdftoppm"), path], capture_output=True, check=True).stdout
+
+    pixels = np.asarray(Image.open(BytesIO(page)), dtype=int)
+    assert (pixels[..., 1] - pixels[..., 0] > 80).any()
 
 
 def test_the_pdf_reports_only_the_glyphs_that_no_font_has(make_content, tmp_path):
