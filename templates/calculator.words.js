@@ -48,7 +48,7 @@ function predictionRows(data, linear, logistic) {
     ],
     continuous: () => [
       [`Mean ${outcome}`, withInterval(mean, units), null],
-      [`${outcome} of one new row`, withInterval(linear.individual, units), null],
+      [`One new row’s ${outcome}`, withInterval(linear.individual, units), null],
       probability(1, [number(linear.chance, data.exact ? percent : chanceText)]),
     ],
   }[kind]();

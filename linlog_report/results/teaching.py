@@ -40,9 +40,10 @@ class ThresholdCounts:
 
 @dataclass(frozen=True, slots=True)
 class Sums:
-    """Behind one least-squares equation, with each row counted by its mass. x is the first term's column."""
+    """Behind one least-squares equation, with each row counted by its mass."""
 
     output: int  # which equation: only a nominal outcome has more than one
+    column: int  # the design column that is called x: the first number, if there is one
     n: float
     means: Array  # of the design columns
     mean_y: float

@@ -99,11 +99,14 @@ def test_every_equation_follows_from_its_printed_digits(case):
 def test_the_worked_coefficients_are_the_reports(case):
     results = case[1].results
     level = results.outcome.outputs[results.teaching.worked.sums.output]
-    intercept, slope = [row.estimate for row in results.linear.coefficients if row.level == level][:2]
+    estimates = [row.estimate for row in results.linear.coefficients if row.level == level]
+    intercept, slope = estimates[0], estimates[results.teaching.worked.sums.column]
     blocks = working_blocks(results)
 
     assert results_for(blocks, r"“b”_D\('0'") == [pytest.approx(intercept, rel=5e-4, abs=1e-15)]
-    assert results_for(blocks, r"“b”_D\('1'") == [pytest.approx(slope, rel=5e-4, abs=1e-30 if slope > 1e-25 else 1e-15)]
+    assert results_for(blocks, r"“b”($|_D\('1')") == [
+        pytest.approx(slope, rel=5e-4, abs=1e-30 if slope > 1e-25 else 1e-15)
+    ]
 
 
 def test_the_table_of_residuals_adds_up_to_the_reports_sse(case):
@@ -194,7 +197,7 @@ def test_the_normal_tail_is_the_linear_models_probability(analysed, name):
     assert float(area) == pytest.approx(predicted.linear.chance[0], abs=1e-3)
 
 
-def test_hundreds_of_terms_stay_short_and_still_add_up():
+def test_dozens_of_terms_stay_short_and_still_add_up():
     random = np.random.default_rng(0)
     frame = simulated("binary", 600).join(pd.DataFrame(random.normal(size=(600, 30)).round(2)).add_prefix("v"))
 

@@ -20,7 +20,7 @@ def work_through(study: Study, linear: PlainModel) -> Worked | None:
     if sample.width < 2:
         return None
     output = 1 if study.outcome.kind == "nominal" else 0
-    example = _example(study)
+    example = _example(study, output)
     complete = len(sample) <= _ALL_ROWS_UP_TO
     if complete:
         positions = np.arange(len(sample))
@@ -46,11 +46,14 @@ def _probabilities(study: Study, basis: Array) -> Array:
     return family.probabilities(*family.at(study.logistic.params, basis))
 
 
-def _example(study: Study) -> int:
-    """A row with something to multiply, and whose class rounding cannot change."""
+def _example(study: Study, output: int) -> int:
+    """A row with something to multiply and a residual to square, whose class rounding cannot change."""
     candidates = spaced(len(study.sample))
     some = study.sample.take(candidates)
     fault = 1.0 * ~some.layout.matrix(some.values, len(some))[1:].any(axis=0)
+    family = study.linear.family
+    gaps = np.abs(family.targets(some, slice(None)) - family.at(study.linear.params, some.basis)[0])[output]
+    fault += 0.1 * (gaps < 0.05 * gaps.mean())
     if study.logistic is not None:
         chance = _probabilities(study, some.basis)
         second, first = np.sort(chance, axis=0)[-2:]
@@ -79,19 +82,23 @@ def _sums(study: Study, linear: PlainModel, output: int) -> Sums:
     """With no pass over the rows: basis columns after the first have mean 0 and mean square 1."""
     sample, fit = study.sample, study.linear
     n, on_basis = sample.total_mass, fit.family.split(fit.params)[0][output]
+    layout = sample.layout
+    numbers = (layout.using[name] for name, variable in layout.variables.items() if variable.kind == "number")
+    column = next((columns[0] for columns in numbers if columns), 1)
     to_design = solve_triangular(sample.to_basis, np.eye(sample.width), lower=True)
     mean_y, explained = float(on_basis[0]), n * float(on_basis[1:] @ on_basis[1:])
     yy = fit.total_squares if fit.family.indices == 1 else n * mean_y * (1 - mean_y)
     sse = fit.sse if fit.family.indices == 1 else yy - explained if yy - explained > 1e-10 * yy else 0
-    own_xx = n / float(sample.to_basis[:, 1] @ sample.to_basis[:, 1])
+    own_xx = n / float(sample.to_basis[:, column] @ sample.to_basis[:, column])
     return Sums(
         output=output,
+        column=column,
         n=n,
         means=np.where(np.abs(to_design[:, 0]) > _NOISE * np.abs(to_design).max(axis=1), to_design[:, 0], 0),
         mean_y=mean_y if abs(mean_y) > _NOISE * (yy / n) ** 0.5 else 0,
-        xx=n * float(to_design[1, 1]) ** 2,
+        xx=n * float(to_design[column, 1:] @ to_design[column, 1:]),
         own_xx=own_xx,
-        own_xy=own_xx * float(linear.coefficients[output, 1]),
+        own_xy=own_xx * float(linear.coefficients[output, column]),
         yy=yy,
         sse=sse,
     )

@@ -128,9 +128,9 @@ def with_fewest_digits(build: Callable[[int], Built], agrees: Callable[[Built], 
     return build(_MOST_DIGITS)
 
 
-def close(amount: Amount, truth: float, digits: int = 4) -> bool:
-    """Whether it is within half a unit of the truth's last digit."""
-    return abs(float(amount) - truth) <= 0.5 * 10.0 ** -formatting.places(truth, digits)
+def close(amount: Amount, truth: float) -> bool:
+    """Whether it is within half a unit of the truth's fourth digit."""
+    return abs(float(amount) - truth) <= 0.5 * 10.0 ** -formatting.places(truth, 4)
 
 
 def signed_sum(terms: Sequence[tuple[Amount, Amount | None]]) -> Amount:

@@ -18,7 +18,7 @@ from linlog_report.sections.teaching.arithmetic import (
     total,
     with_fewest_digits,
 )
-from linlog_report.sections.teaching.phrases import E, P, Z, class_names, example_phrase, inline
+from linlog_report.sections.teaching.phrases import E, P, Z, example_phrase, inline, quoted_classes
 from linlog_report.sections.teaching.rounded import Rounded
 from linlog_report.table import Array
 
@@ -45,7 +45,7 @@ def sigmoid(score: Amount) -> Amount:
 def classifying_blocks(results: Results, worked: Worked, model: PlainModel) -> tuple[list[Block], Followed]:
     design, kind = worked.example.design, results.outcome.kind
     intercept = kind != "ordinal"
-    equations = tuple(_rounded(coefficients, design, intercept) for coefficients in model.coefficients)
+    equations = _rounded(model.coefficients, design, intercept)
     sums = [one.at(design, intercept) for one in equations]
     scores = tuple(amount.to_places(_DECIMALS) for amount in sums)
     labels = results.outcome.class_labels[1:]
@@ -56,7 +56,7 @@ def classifying_blocks(results: Results, worked: Worked, model: PlainModel) -> t
         *(one.named(z, results.recipe.columns, intercept) for one, z in zip(equations, symbols, strict=True)),
         Paragraph(f"Take {example_phrase(results, worked)}:"),
         *(equation(*sides) for sides in zip(symbols, sums, scores, strict=True)),
-        *max(equations, key=lambda one: one.digits).notes(design),
+        *equations[0].notes(design),
     ]
     cut_points: tuple[Amount, ...] = ()
     up_to: list[Amount] = []
@@ -71,18 +71,18 @@ def classifying_blocks(results: Results, worked: Worked, model: PlainModel) -> t
     return [*blocks, *steps, Paragraph((strong("Class."), " ", _decision(results, worked, chances)))], followed
 
 
-def _rounded(coefficients: Array, design: Array, intercept: bool) -> Rounded:
-    truth = float(coefficients @ design if intercept else coefficients[1:] @ design[1:])
+def _rounded(coefficients: Array, design: Array, intercept: bool) -> tuple[Rounded, ...]:
+    truths = coefficients @ design - (0 if intercept else coefficients[:, 0])
     return with_fewest_digits(
-        lambda digits: Rounded.of(coefficients, digits),
-        lambda rounded: abs(float(rounded.at(design, intercept)) - truth) <= 10.0**-_DECIMALS,
+        lambda digits: tuple(Rounded.of(one, digits) for one in coefficients),
+        lambda rounded: abs([float(one.at(design, intercept)) for one in rounded] - truths).max() <= 10.0**-_DECIMALS,
     )
 
 
 def _about_scores(results: Results) -> Text:
     start = "Logistic regression also multiplies each term by a coefficient and adds up. "
     if results.outcome.kind == "nominal":
-        reference = class_names(results.outcome)[0]
+        reference = quoted_classes(results.outcome)[0]
         return (
             start,
             "Each class has its own score ",
@@ -98,7 +98,7 @@ def _through_the_sigmoid(results: Results, score: Amount) -> tuple[list[Block], 
     chance = sigmoid(score).to_chance()
     lead = (
         (strong("Probability."), " The sigmoid, or S-curve, squeezes any score into a probability ", inline(P)),
-        (f" between 0 and 1: here, the probability of {class_names(results.outcome)[1]}."),
+        (f" between 0 and 1: here, the probability of {quoted_classes(results.outcome)[1]}."),
     )
     formula = Fraction(Number("1"), (Number("1"), PLUS, Power(E, (MINUS, Z))))
     return [Paragraph(lead), equation(P, formula, sigmoid(score), chance)], [(ONE - chance).to_digits(15), chance]
@@ -140,7 +140,7 @@ def _between_cut_points(
     )
 
     def symbol(sign: str, code: int) -> Node:
-        return _chance_of((Words(outcome.label), Operator(sign), Words(outcome.class_labels[code])))
+        return _chance_of(Words(f"{outcome.label} {sign} {outcome.class_labels[code]}"))
 
     return (
         [
@@ -159,7 +159,7 @@ def _chance_of(event: Node) -> Node:
 
 
 def _decision(results: Results, worked: Worked, chances: Sequence[Amount]) -> str:
-    names, observed = class_names(results.outcome), worked.example.observed
+    names, observed = quoted_classes(results.outcome), worked.example.observed
     if results.outcome.two_classes:
         threshold = given(results.spec.threshold)
         predicted = int(chances[1].value >= threshold.value)

@@ -8,14 +8,14 @@ from linlog_report.results import Results
 from linlog_report.results.teaching import Worked
 from linlog_report.sections.teaching.arithmetic import MINUS, Amount, equation, given
 from linlog_report.sections.teaching.line import Line
-from linlog_report.sections.teaching.phrases import TWO, Y_HAT, class_names, inline
+from linlog_report.sections.teaching.phrases import TWO, Y_HAT, inline, quoted_classes
 from linlog_report.spec import Cut
 
 _S = Symbol("s")
 
 
 def cutting_blocks(results: Results, worked: Worked, line: Line, sse: Amount, cut: Cut) -> list[Block]:
-    other, event = class_names(results.outcome)
+    other, event = quoted_classes(results.outcome)
     blocks: list[Block] = [
         Heading("From a number to two classes"),
         Paragraph(

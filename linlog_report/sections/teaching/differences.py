@@ -2,7 +2,7 @@
 
 from linlog_report.document import Block, Cell, Row, Table, TableColumn
 from linlog_report.results import Results
-from linlog_report.sections.teaching.phrases import class_names
+from linlog_report.sections.teaching.phrases import quoted_classes
 
 _ROWS = (
     (
@@ -61,7 +61,7 @@ def differences_blocks(results: Results) -> tuple[Block, ...]:
 
 def _here(results: Results) -> tuple[str, str]:
     outcome = results.outcome
-    event, classes = class_names(outcome)[1], len(outcome.classes)
+    event, classes = quoted_classes(outcome)[1], len(outcome.classes)
     linear, logistic = {
         "binary": (f"A linear probability model for {event}.", f"A binary model for the probability of {event}."),
         "continuous": (f"The mean of {outcome.label}.", f"A binary model for the probability of {event}."),

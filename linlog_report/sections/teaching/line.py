@@ -31,9 +31,9 @@ from linlog_report.sections.teaching.phrases import (
     W,
     X,
     Y,
-    class_names,
     inline,
     mass_name,
+    quoted_classes,
 )
 from linlog_report.sections.teaching.rounded import MOST_TERMS, Rounded, name_of
 
@@ -57,7 +57,7 @@ def work_out_line(results: Results, worked: Worked) -> Line:
 
     def agrees(line: Line) -> bool:
         fitted = [(float(line.equation.at(row.design)), float(truth @ row.design)) for row in worked.rows]
-        return all(map(close, line.equation.coefficients[:2], truth[:2], (4, 4))) and all(
+        return all(close(line.equation.coefficients[at], truth[at]) for at in (0, sums.column)) and all(
             abs(shown - true) <= 0.5 * 10.0**-decimals for shown, true in fitted
         )
 
@@ -101,7 +101,7 @@ def summed(results: Results, *nodes: Node) -> Node:
 
 
 def _what_y_is(results: Results, sums: Sums) -> Text:
-    outcome, names, y = results.outcome, class_names(results.outcome), inline(Y)
+    outcome, names, y = results.outcome, quoted_classes(results.outcome), inline(Y)
     if outcome.kind == "continuous":
         return "Let ", y, f" be {outcome.label}."
     if outcome.kind == "binary":
@@ -197,27 +197,31 @@ def _solve(s_xx: Amount, s_xy: Amount, x_bar: Amount, y_bar: Amount, digits: int
 def _among_several(results: Results, sums: Sums, digits: int) -> tuple[Rounded, list[Block]]:
     """One slope by the Frisch–Waugh–Lovell theorem, and the intercept from the means."""
     ratio = given(sums.own_xy, digits + 1) / given(sums.own_xx, digits + 1)
-    others = Rounded.of(results.teaching.linear.coefficients[sums.output][2:], digits).coefficients
-    slopes = (ratio.to_digits(digits), *others)
-    products = [(slope, given(mean, digits)) for slope, mean in zip(slopes, sums.means[1:], strict=True)]
-    at_means = signed_sum(products) if len(products) <= MOST_TERMS else signed_sum(products).to_digits(digits + 2)
-    rest = given(sums.mean_y, digits) - at_means
-    intercept, left, label = rest.to_digits(digits), Symbol("u"), name_of(results.recipe.columns[1])
+    slope = ratio.to_digits(digits)
+    _, *slopes = Rounded.of(results.teaching.linear.coefficients[sums.output], digits).coefficients
+    slopes[sums.column - 1] = slope
+    products = signed_sum([(one, given(mean, digits)) for one, mean in zip(slopes, sums.means[1:], strict=True)])
+    at_means = products.to_digits(digits + 1)
+    rest = given(sums.mean_y, digits + 1) - at_means
+    intercept, left, label = rest.to_digits(digits), Symbol("u"), name_of(results.recipe.columns[sums.column])
     return Rounded((intercept, *slopes), digits), [
         Paragraph(
             (
                 f"There are {len(slopes)} slopes, and the computer solves for them all at once. Yet each is still a "
                 f"ratio of two sums. Take {label}. Predict it from the other terms by least squares, and let ",
                 inline(left),
-                " be what is left over in each row: the part that the other terms cannot account for. Its slope is",
+                f" be what is left over in each row: the part that they cannot account for. The slope of {label} is",
             )
         ),
-        equation(B1, Fraction(summed(results, left, Y), summed(results, Power(left, TWO))), ratio, slopes[0]),
+        equation(Symbol("b"), Fraction(summed(results, left, Y), summed(results, Power(left, TWO))), ratio, slope),
         Paragraph(
             (
-                ("The other slopes come the same way. The intercept ", inline(B0), " is the mean of ", inline(Y)),
-                ", less each slope times the mean of its term:",
+                "The other slopes come the same way. For the intercept, first multiply each slope by the mean of its "
+                "term and add up",
+                ":" if len(slopes) <= MOST_TERMS else f", which gives {at_means.text}.",
             )
         ),
+        *([equation(products, at_means)] if len(slopes) <= MOST_TERMS else []),
+        Paragraph(("The intercept ", inline(B0), " is the mean of ", inline(Y), " minus that total:")),
         equation(B0, rest, intercept),
     ]

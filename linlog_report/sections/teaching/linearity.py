@@ -7,12 +7,12 @@ from linlog_report.results import Results
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.sections.teaching.arithmetic import ONE, Amount, equation, given
 from linlog_report.sections.teaching.classifying import Followed, sigmoid
-from linlog_report.sections.teaching.phrases import E, P, Z, class_names, headings, inline, row_of, value_text
+from linlog_report.sections.teaching.phrases import E, P, Z, headings, inline, quoted_classes, row_of, value_text
 
 
 def regression_blocks(results: Results) -> list[Block]:
     if results.outcome.two_classes:
-        coded = f"Write 1 for {class_names(results.outcome)[1]} and 0 otherwise"
+        coded = f"Write 1 for {quoted_classes(results.outcome)[1]} and 0 otherwise"
     else:
         coded = "Write 1 for the rows in one class and 0 for the rest"
     return [
@@ -87,8 +87,8 @@ def _crossing(results: Results, followed: Followed, score: Amount) -> list[Block
     if len(results.variables) > 1 or variable.kind != "number" or not _is_plain(results) or not slope.value:
         return []
     crossing = (score - intercept) / slope
-    shown = crossing.to_places(formatting.places(variable.sd, 4))
-    above, below = class_names(results.outcome)[:: -1 if slope.value > 0 else 1]
+    shown = crossing.to_places(max(formatting.places(size, 4) for size in (variable.sd, float(crossing))))
+    above, below = quoted_classes(results.outcome)[:: -1 if slope.value > 0 else 1]
     inside = variable.minimum <= float(shown) <= variable.maximum
     date = f" That many days on is {value_text(variable, float(shown))}." if variable.origin and inside else ""
     return [
@@ -137,7 +137,7 @@ def _tree_lesson(results: Results, validation: CrossValidation) -> Text:
         f"the fitting, a small tree classifies {tree} correctly and logistic regression {logistic}. "
     )
     if results.contrast.verdict == "too_little_data":
-        return start + "With so few rows, that says little about whether the boundary should bend."
+        return start + "With so few rows for this model, that says little about whether the boundary should bend."
     if not validation.tree_wins:
         return start + (
             "Judged by squared error, as in the verdict, the tree is not far enough ahead of the two regressions to "

@@ -1,5 +1,6 @@
 """Log loss for a few rows, and for all of them."""
 
+from linlog_report import formatting
 from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text
 from linlog_report.maths import Brackets, Number, Symbol, Words
 from linlog_report.results import Results
@@ -7,7 +8,7 @@ from linlog_report.results.models import Logistic
 from linlog_report.results.teaching import Worked
 from linlog_report.sections.teaching.arithmetic import MINUS, Amount, datum, equation, given, total
 from linlog_report.sections.teaching.classifying import Followed
-from linlog_report.sections.teaching.phrases import P, W, class_names, headings, inline, mass_name, row_of
+from linlog_report.sections.teaching.phrases import P, W, headings, inline, mass_name, quoted_classes, row_of
 
 _DECIMALS = 4
 Q = Symbol("q")
@@ -21,7 +22,7 @@ def loss_blocks(results: Results, worked: Worked, logistic: Logistic, followed: 
     mean = whole / given(worked.sums.n, 10)
     which: Text = ""
     if results.outcome.two_classes:
-        event = class_names(results.outcome)[1]
+        event = quoted_classes(results.outcome)[1]
         which = ": ", inline(P), f" for a row with {event}, and ", inline(Number("1"), MINUS, P), " for any other"
     return [
         Heading("Log loss"),
@@ -36,9 +37,13 @@ def loss_blocks(results: Results, worked: Worked, logistic: Logistic, followed: 
         equation(_LOSS, -chance.ln(), (-chance.ln()).to_places(_DECIMALS)),
         table,
         Paragraph("The log loss is the mean of these losses:"),
-        equation(Words("log loss"), mean, mean.to_digits(4)),
+        equation(Words("log loss"), mean, _four_digits(mean)),
         Paragraph(_how_it_is_fitted(results, worked, logistic)),
     ]
+
+
+def _four_digits(loss: Amount) -> Amount:
+    return loss.to_places(formatting.places(float(loss), 4))
 
 
 def _given_to_observed(worked: Worked, followed: Followed) -> list[Amount]:
@@ -85,7 +90,7 @@ def _table(results: Results, worked: Worked, logistic: Logistic, followed: Follo
 
 
 def _how_it_is_fitted(results: Results, worked: Worked, logistic: Logistic) -> str:
-    null = given(-logistic.fit.null_log_likelihood / worked.sums.n, 4)
+    null = _four_digits(given(-logistic.fit.null_log_likelihood / worked.sums.n))
     baseline = (
         f"Ignoring the predictors, and giving every row the overall share of each class, would score {null.text}."
     )

@@ -7,14 +7,14 @@ from linlog_report.results.contrast import Effect
 from linlog_report.results.teaching import Worked
 from linlog_report.sections.teaching.arithmetic import ONE, equation, given
 from linlog_report.sections.teaching.classifying import Followed
-from linlog_report.sections.teaching.phrases import E, class_names, inline
+from linlog_report.sections.teaching.phrases import E, inline, quoted_classes
 
 _ODDS = Words("odds")
 
 
 def odds_blocks(results: Results, worked: Worked, followed: Followed) -> list[Block]:
     outcome, chances = results.outcome, followed.chances
-    names, score = class_names(outcome), followed.scores[0]
+    names, score = quoted_classes(outcome), followed.scores[0]
     meaning = "Odds divide the probability that something happens by the probability that it does not."
     if outcome.kind == "nominal":
         meaning = "With several classes, odds divide the probability of one class by that of the reference."
@@ -40,13 +40,18 @@ def odds_blocks(results: Results, worked: Worked, followed: Followed) -> list[Bl
             "A probability stays between 0 and 1, and odds stay above 0, but log-odds can be any number, just as "
             "a sum of terms can."
         ),
-        *_odds_ratio(results, followed, "a higher class, at any cut-point," if outcome.kind == "ordinal" else event),
+        *_odds_ratio(
+            results, worked, followed, "a higher class, at any cut-point," if outcome.kind == "ordinal" else event
+        ),
     ]
 
 
-def _odds_ratio(results: Results, followed: Followed, event: str) -> list[Block]:
+def _odds_ratio(results: Results, worked: Worked, followed: Followed, event: str) -> list[Block]:
     rule = ("Adding to the log-odds multiplies the odds, by ", inline(E), " raised to the amount added. ")
-    effect = next((effect for effect in results.contrast.effects if effect.alone), None)
+    alone = [effect for effect in results.contrast.effects if effect.alone]
+    # The predictor whose slope was worked out, if it has one odds ratio.
+    same = results.recipe.columns[worked.sums.column].name
+    effect = min(alone, key=lambda one: one.term != same, default=None)
     if effect is None:
         reason = "Here no predictor enters the model only as itself, so none has one odds ratio that holds everywhere."
         return [Paragraph((rule, reason))]

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from linlog_report.document import Cell, InlineMath, Row, TableColumn, Text
 from linlog_report.maths import Accent, Node, Number, Operator, Subscript, Symbol
-from linlog_report.names import listing
+from linlog_report.names import listing, quoted
 from linlog_report.results import Results
 from linlog_report.results.data import Outcome, Variable
 from linlog_report.results.teaching import Worked
@@ -25,10 +25,15 @@ def class_names(outcome: Outcome) -> tuple[str, ...]:
     """Each class so that it reads alone: `passed = 1`, `prog = general`, `bwt < 2500`."""
     if outcome.cut:
         return outcome.class_labels
-    names = [f"{outcome.label} = {label}" for label in outcome.class_labels]
+    names = [f"{outcome.label}\u00a0=\u00a0{label}" for label in outcome.class_labels]
     if outcome.kind == "binary" and len(outcome.levels) > 2:
-        names[0] = f"{outcome.label} ≠ {outcome.class_labels[1]}"
+        names[0] = f"{outcome.label}\u00a0≠\u00a0{outcome.class_labels[1]}"
     return tuple(names)
+
+
+def quoted_classes(outcome: Outcome) -> tuple[str, ...]:
+    """For the middle of a sentence, where a bare `passed = pass` is hard to parse."""
+    return tuple(map(quoted, class_names(outcome)))
 
 
 def mass_name(results: Results) -> str | None:
@@ -39,7 +44,9 @@ def mass_name(results: Results) -> str | None:
 
 def example_phrase(results: Results, worked: Worked) -> str:
     """`row 5, where hours = 2.5 and group = b`."""
-    values = [f"{one.label} = {value_text(one, worked.example_values[one.name])}" for one in results.variables]
+    values = [
+        f"{one.label}\u00a0=\u00a0{value_text(one, worked.example_values[one.name])}" for one in results.variables
+    ]
     return f"row {worked.example.number}" + (f", where {listing(values, 12)}" if len(values) <= 12 else "")
 
 

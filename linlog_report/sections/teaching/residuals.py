@@ -73,25 +73,27 @@ def residual_blocks(results: Results, worked: Worked, line: Line) -> tuple[list[
 
 def no_other_line_blocks(results: Results, worked: Worked, sse: Amount) -> list[Block]:
     sums, columns = worked.sums, results.recipe.columns
-    line = "line" if len(columns) == 2 else "equation"
+    line, term = ("line", "the predictor") if len(columns) == 2 else ("equation", "any one term")
     spread = (sums.sse or sums.yy) / sums.n
     # Round changes, big enough to show in the digits of SSE.
     shift, tilt = (given(float(f"{size**0.5 / 3:.0e}")) for size in (spread, spread * sums.n / sums.xx))
-    decimals = _square_places(worked)
-    raised, tilted = sse + given(sums.n, 10) * shift.squared(), sse + given(sums.xx, 6) * tilt.squared()
-    a, c, d = map(Symbol, "acd")
+    decimals, weighted = _square_places(worked), " once weighted" if mass_name(results) else ""
+    raised, tilted = sse + given(sums.n, 10) * shift.squared(), sse + tilt.squared() * given(sums.xx, 6)
+    a, c, d, r = map(Symbol, "acdr")
     return [
         Heading(f"Why no other {line} does better"),
         Paragraph(
             (
                 (f"Any other {line} with the same terms moves each fitted value by some amount ", inline(d), ". "),
-                "Least squares leaves residuals that add up to 0, and that still add up to 0 when each is multiplied "
-                f"by its row’s value of {'the predictor' if len(columns) == 2 else 'any one term'}. ",
-                "So when the new squares are multiplied out, the cross term vanishes:",
+                ("Least squares leaves residuals ", inline(r), f" that add up to 0{weighted}, and that still do when "),
+                f"each is multiplied by its row’s value of {term}. ",
+                ("That makes ", inline(summed(results, r, d)), " zero, so the new sum of squares is"),
             )
         ),
         equation(
-            summed(results, Power(Brackets((*_RESIDUAL, MINUS, d)), TWO)), (SSE, PLUS, summed(results, Power(d, TWO)))
+            summed(results, Power(Brackets((r, MINUS, d)), TWO)),
+            (summed(results, Power(r, TWO)), MINUS, TWO, summed(results, r, d), PLUS, summed(results, Power(d, TWO))),
+            (SSE, PLUS, summed(results, Power(d, TWO))),
         ),
         Paragraph(
             (
@@ -102,12 +104,18 @@ def no_other_line_blocks(results: Results, worked: Worked, sse: Amount) -> list[
         equation((SSE, PLUS, N, Power(a, TWO)), raised, raised.to_places(decimals)),
         Paragraph(
             (
-                ("Or add ", inline(c), f" = {tilt.text} to the slope of {name_of(columns[1])} (", inline(X), "), "),
+                (
+                    "Or add ",
+                    inline(c),
+                    f" = {tilt.text} to the slope of {name_of(columns[sums.column])} (",
+                    inline(X),
+                    "), ",
+                ),
                 "turning about its mean:",
             )
         ),
         equation(
-            (SSE, PLUS, Brackets(summed(results, Power(Brackets((X, MINUS, X_BAR)), TWO))), Power(c, TWO)),
+            (SSE, PLUS, Power(c, TWO), summed(results, Power(Brackets((X, MINUS, X_BAR)), TWO))),
             tilted,
             tilted.to_places(decimals),
         ),

@@ -1,6 +1,7 @@
 """The section that `--explain` adds, read top to bottom."""
 
 from linlog_report.document import Block, Heading, Paragraph
+from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.teaching import Worked
 from linlog_report.sections.teaching.classifying import classifying_blocks
@@ -11,21 +12,27 @@ from linlog_report.sections.teaching.loss import loss_blocks
 from linlog_report.sections.teaching.odds import odds_blocks
 from linlog_report.sections.teaching.residuals import no_other_line_blocks, residual_blocks
 
+_SYMBOLS = frozenset("abcdenpqrsuwxyz")
+
 
 def working_blocks(results: Results) -> tuple[Block, ...]:
     worked = results.teaching.worked
     if worked is None:
         return (Paragraph("No predictor is left in the model, so there is no working to show."),)
-    return (_introduction(results), *_linear_side(results, worked), *_logistic_side(results, worked))
+    return (_introduction(results, worked), *_linear_side(results, worked), *_logistic_side(results, worked))
 
 
-def _introduction(results: Results) -> Paragraph:
+def _introduction(results: Results, worked: Worked) -> Paragraph:
     header = results.source.header_row
     rows = f"as a spreadsheet shows them, with the headings in row {header}" if header else "from 1"
+    # A column called y need not be the outcome, nor one called z the score.
+    symbols = _SYMBOLS - ({"x"} & {results.recipe.columns[worked.sums.column].label})
+    clashes = [one.label for one in results.variables if one.label in symbols]
+    letters = f" Italic letters are symbols, not to be confused with your {listing(clashes)}." if clashes else ""
     return Paragraph(
-        "Each result here follows from the numbers printed before it, so you can check it on a calculator. Results are "
-        "rounded, and the next step uses the rounded number, so a last digit may differ from the rest of the report. "
-        f"Rows are numbered {rows}.",
+        "The computer supplies what needs all the rows. Every step after that uses only the numbers printed, so you "
+        "can check it on a calculator. They are rounded, so last digits may differ from the rest of the report. "
+        f"Rows are numbered {rows}.{letters}",
         "facts",
     )
 
