@@ -12,7 +12,7 @@ from linlog_report.results.data import Variable
 from linlog_report.results.teaching import PlainModel, Spread, ThresholdCounts
 from linlog_report.sections.teaching.phrases import class_names
 
-_MOST_CHARACTERS = 110_000  # for one model's intervals
+_MOST_CHARACTERS = 150_000  # for one model's intervals
 # The finest of these that fits is used. Each is the rounding of a factor, as a share of a typical standard error.
 _PRECISIONS = (1e-9, 1e-6, 1e-4, 1e-3)
 
