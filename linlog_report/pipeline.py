@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from linlog_report.assessment import requests, teaching, views
 from linlog_report.assessment.checks import run_checks
@@ -31,6 +31,7 @@ from linlog_report.results.data import Recipe
 from linlog_report.spec import Spec
 from linlog_report.table import Column, Table
 
+_THREADS = ThreadpoolController()
 _LIBRARIES = {"linlog-report": "linlog_report", "scikit-learn": "sklearn"} | {
     name: name for name in ("statsmodels", "numpy", "scipy", "pandas")
 }
@@ -51,7 +52,7 @@ class Analysis:
 @contextmanager
 def numerics() -> Iterator[None]:
     """A number that does not exist is NaN, not a warning; and our threads, not the BLAS's, share the cores."""
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), _THREADS.limit(limits=1, user_api="blas"):
         yield
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
 from linlog_report.design.sample import Sample
@@ -27,7 +28,8 @@ def fit_tree(features: Array, sample: Sample) -> Any:
     """On a sample with one row a person; rows counted 0 times take no part."""
     leaf = max(_SMALLEST_LEAF, int(_LEAF_SHARE * len(sample)))
     tree = DecisionTreeClassifier(max_depth=TREE_DEPTH, min_samples_leaf=leaf, random_state=0)
-    return tree.fit(features, sample.classes, sample_weight=sample.mass, check_input=False)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        return tree.fit(features, sample.classes, sample_weight=sample.mass, check_input=False)
 
 
 def tree_probabilities(tree: Any, features: Array, classes: int) -> Array:

@@ -158,7 +158,7 @@ def _not_a_category(column: Column, option: str) -> InputError:
 
 
 def _step(typed: str | None, sd: float, spread: float, whole: bool) -> float:
-    """The step asked for, else the power of ten nearest the standard deviation, halved if it spans most of the data."""
+    """The step asked for, else the power of ten nearest the standard deviation, halved if it is large beside the data."""
     if typed is not None:
         try:
             if 0 < float(typed) < math.inf:
@@ -169,5 +169,5 @@ def _step(typed: str | None, sd: float, spread: float, whole: bool) -> float:
     if not 0 < sd < math.inf:
         return 1
     step = float(f"1e{round(math.log10(sd))}")
-    step = step / 2 if step > spread / 2 else step
+    step = step / 2 if step > min(2 * sd, spread / 2) else step
     return max(step, 1) if whole else step

@@ -25,11 +25,10 @@ def fit_logistic(
     covariance = None
     if start is None:
         start, covariance = _pilot(likelihood)
-    if isinstance(family, Logit) and not firth:
-        peak = maximise(likelihood, start, covariance=covariance, tolerance=1e-10)
-        peak = _finish_in_statsmodels(likelihood, peak.params)
-    else:
-        peak = likelihood(maximise(likelihood, start, covariance=covariance).params, with_information=True)
+    in_statsmodels = isinstance(family, Logit) and not firth
+    peak = maximise(likelihood, start, covariance=covariance, tolerance=1e-9 if in_statsmodels else 1e-14)
+    peak = likelihood(peak.params, with_information=True) if peak.information is None else peak
+    peak = _finish_in_statsmodels(likelihood, peak) if in_statsmodels else peak
     assert peak.information is not None
     bread = inverse(peak.information)
     return Fit(family, peak.params, bread, bread, log_likelihood=peak.log_likelihood, firth=firth)
@@ -37,7 +36,7 @@ def fit_logistic(
 
 def may_be_separated(fit: Fit[LogisticFamily], sample: Sample) -> bool:
     """A climb to infinity ends where some direction holds next to no information. A finite peak rarely does."""
-    return not np.linalg.eigvalsh(fit.bread)[-1] * sample.total_mass < 1e7 * max(1, sample.total_mass / 1e4) ** 0.5
+    return not np.linalg.eigvalsh(fit.bread)[-1] * sample.total_mass < 1e6
 
 
 def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
@@ -58,14 +57,13 @@ def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
 class _WeightedLogit(discrete_model.Logit):  # type: ignore[misc]
     """statsmodels' Logit ignores counts and weights, and copies the design; this one sums over blocks of rows."""
 
-    def __init__(self, likelihood: Likelihood) -> None:
+    def __init__(self, likelihood: Likelihood, start: Point) -> None:
         sample = likelihood.sample
         super().__init__(sample.classes[:2], sample.basis[:, :2].T, hasconst=True, check_rank=False)
-        self._likelihood = likelihood
-        self._last: Point | None = None
+        self._likelihood, self._last = likelihood, start
 
     def at(self, params: Array) -> Point:
-        if self._last is None or not np.allclose(params, self._last.params, rtol=1e-13, atol=1e-13):
+        if np.abs(params - self._last.params).max() > 1e-13:
             self._last = self._likelihood(params, with_information=True)
         return self._last
 
@@ -79,13 +77,12 @@ class _WeightedLogit(discrete_model.Logit):  # type: ignore[misc]
         return np.negative(self.at(params).information)  # type: ignore[arg-type]
 
 
-def _finish_in_statsmodels(likelihood: Likelihood, start: Array) -> Point:
-    model = _WeightedLogit(likelihood)
-    near = model.at(start)
+def _finish_in_statsmodels(likelihood: Likelihood, near: Point) -> Point:
+    model = _WeightedLogit(likelihood, near)
     quietly = {"disp": False, "callback": id, "warn_convergence": False}
     try:
         # One Newton step from this close reaches the last digit.
-        peak = model.at(model.fit(start, method="newton", maxiter=1, skip_hessian=True, **quietly).params)
+        peak = model.at(model.fit(near.params, method="newton", maxiter=1, skip_hessian=True, **quietly).params)
     except np.linalg.LinAlgError:
         return near  # separated
     return peak if peak.value >= near.value - 1e-9 * (1 + abs(near.value)) else near

@@ -9,6 +9,7 @@ from linlog_report.table import Array
 _MOST_STEPS, _MOST_FIRTH_STEPS, _MOST_HALVINGS = 100, 500, 40
 # A step's length is the typical change that it makes in a row's log-odds.
 _LONGEST_FIRST_STEP = 5
+_FREE_INFORMATION = 6  # with so few parameters, it costs next to nothing beside the gradient
 
 
 def maximise(
@@ -24,6 +25,8 @@ def maximise(
     `covariance` is a guess at the inverse information, which saves computing it. The climb ends when the step left,
     in standard errors and squared, is under `tolerance`.
     """
+    is_small = len(start) <= _FREE_INFORMATION and not likelihood.firth
+    covariance = None if is_small else covariance
     point = likelihood(start, with_information=covariance is None)
     if not np.isfinite(point.value):
         return point._replace(value=-np.inf)
@@ -35,7 +38,7 @@ def maximise(
         if not gain > tolerance:
             break
         # The information is not the curvature of Firth's penalised likelihood, so near its peak BFGS does better.
-        refresh = gain > 1 if likelihood.firth else gain > last_gain / 10 or gain > 100
+        refresh = gain > 1 if likelihood.firth else is_small or gain > last_gain / 10 or gain > 1000
         moved = _line_search(likelihood, point, step, refresh)
         if moved is None:
             break

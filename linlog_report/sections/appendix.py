@@ -39,7 +39,8 @@ def _fit_statistics(results: Results) -> Table:
         (f"Sum of squared errors{pooled}", significant(fit.sse, 4)),
         ("Residual standard deviation", significant(fit.sigma)),
         ("Residual degrees of freedom", count(fit.residual_df)),
-        ("Lowest and highest fitted value", f"{significant(fit.lowest)} and {significant(fit.highest)}"),
+        ("Lowest fitted value", significant(fit.lowest)),
+        ("Highest fitted value", significant(fit.highest)),
     ]
     if math.isfinite(fit.outside_unit_interval):
         linear.append(

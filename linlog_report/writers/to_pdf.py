@@ -1,7 +1,6 @@
 """The report as a PDF. A fixed Typst template reads the document as JSON, so no user's text is ever Typst source."""
 
 import json
-import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,16 +35,11 @@ def _typeset(job: Job) -> bytes:
         )
     with TemporaryDirectory() as folder:
         for figure in outline.blocks_of(document, Figure):
-            Path(folder, f"{figure.name}.svg").write_bytes(_with_visible_dots(job.picture(figure, "svg")))
+            Path(folder, f"{figure.name}.svg").write_bytes(job.picture(figure, "svg"))
         template = Path(folder, "report.typ")
         template.write_text(source("report.typ"), encoding="utf-8")
         inputs = {"report": report, "paper": json.dumps(measures), "long-word": LONG_WORD.pattern}
         return typst.compile(str(template), root=folder, sys_inputs=inputs, font_paths=fonts)
-
-
-def _with_visible_dots(svg: bytes) -> bytes:
-    """A dot is a stroke of no length, which Typst drops where it is the whole of its path."""
-    return re.sub(rb'<path d="[^"]*"', lambda path: re.sub(rb'h0(?=[Mm"])', b"h.01", path[0]), svg)
 
 
 def _unprintable(characters: list[str], fonts: typst.Fonts) -> list[str]:
