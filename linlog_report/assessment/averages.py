@@ -30,7 +30,7 @@ class Averages(NamedTuple):
     gradients: Array  # settings × outputs × parameters
 
 
-class _Change(NamedTuple):
+class Change(NamedTuple):
     """How some design columns differ from the rows as they are, in these settings."""
 
     settings: slice
@@ -46,10 +46,10 @@ class Settings:
         self.size = sum(len(sweep.values) for sweep in sweeps)
         self._moving = [[self._columns_moved(sweep, value) for value in sweep.values] for sweep in sweeps]
 
-    def changes(self, rows: slice) -> list[_Change]:
+    def changes(self, rows: slice) -> list[Change]:
         return list(self._changes(rows))
 
-    def indices(self, fit: Fit[Family], rows: slice, changes: Sequence[_Change]) -> Array:
+    def indices(self, fit: Fit[Family], rows: slice, changes: Sequence[Change]) -> Array:
         """The model's indices in every setting: indices × (settings · rows)."""
         coefficients, _ = fit.family.split(fit.params)
         by_column = coefficients @ self._sample.to_basis
@@ -58,7 +58,7 @@ class Settings:
             index[:, settings] += np.dot(by_column[:, columns], difference)[:, None]
         return index.reshape(len(index), -1)
 
-    def _changes(self, rows: slice) -> Iterator[_Change]:
+    def _changes(self, rows: slice) -> Iterator[Change]:
         # Every setting of a sweep gets the change to its first value, and then only what sets it apart from that.
         # So a category with many levels costs a column a level, not all its columns for every level.
         layout, values, size = self._sample.layout, self._sample.values_in(rows), rows.stop - rows.start
@@ -72,9 +72,9 @@ class Settings:
                 if position == 0:
                     first = rebuilt
                     everything = slice(start, start + len(sweep.values))
-                    yield _Change(everything, chosen, first - layout.matrix(values, size, chosen))
+                    yield Change(everything, chosen, first - layout.matrix(values, size, chosen))
                 else:
-                    yield _Change(slice(start + position, start + position + 1), chosen, rebuilt - first[moved])
+                    yield Change(slice(start + position, start + position + 1), chosen, rebuilt - first[moved])
             start += len(sweep.values)
 
     def _columns_moved(self, sweep: Sweep, value: float) -> list[int]:

@@ -59,7 +59,7 @@ def compare_effects(study: Study) -> tuple[Effect, ...]:
         fits["logistic"] = study.logistic
     plan = plan_effects(sample)
     averages = dict(zip(fits, average_predictions(list(fits.values()), sample, plan.sweeps), strict=True))
-    found = {side: plan.estimates(fit, averages[side], outputs, confidence) for side, fit in fits.items()}
+    found = {side: plan.estimates(fit, sample, averages[side], outputs, confidence) for side, fit in fits.items()}
     if study.logistic and not study.linear.exact and not models_coincide(study):
         pair = (averages["linear"], averages["logistic"])
         found["difference"] = differences((study.linear, study.logistic), pair, sample, plan, outputs, confidence)

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linlog_report.assessment.averages import Averages, Sweep, average_predictions
+from linlog_report.assessment.averages import Averages, Change, Settings, Sweep, average_predictions
 from linlog_report.design.layout import term_name
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
+from linlog_report.models.influence import sum_over_units
+from linlog_report.models.linear_families import LinearFamily
 from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate
 from linlog_report.table import Array
@@ -47,14 +49,47 @@ class EffectPlan:
     def names(self, outputs: Sequence[str | None]) -> list[tuple[str, str | None]]:
         return [(pair.term, level) for pair in self.comparisons for level in outputs]
 
+    def by_row(self, fit: Fit[Family], settings: Settings, rows: slice, changes: Sequence[Change]) -> Array:
+        """Each row's own effects: (effects · outputs) × rows."""
+        mean = fit.family.mean(settings.indices(fit, rows, changes), fit.family.split(fit.params)[1])
+        by_setting = mean.reshape(len(mean), settings.size, -1).swapaxes(0, 1)
+        return self.between(by_setting).reshape(-1, rows.stop - rows.start)
+
+    def averaging_variance(self, fit: Fit[Family], sample: Sample, effects: Array) -> Array:
+        """What the effects would vary by even if the coefficients were known, as other rows would be averaged over.
+
+        The delta method leaves this out. Where a predictor is strong, it is most of the variance.
+        """
+        is_straight = isinstance(fit.family, LinearFamily) and not fit.family.extras
+        if is_straight and all(sample.layout.stands_alone(sweep.variable) for sweep in self.sweeps):
+            return np.zeros(len(effects))
+        settings = Settings(sample, self.sweeps)
+
+        def deviations(rows: slice) -> Array:
+            gaps: Array = self.by_row(fit, settings, rows, settings.changes(rows)) - effects[:, None]
+            return gaps if sample.weight is None else gaps * sample.weight[rows]
+
+        width = 2 * settings.size * fit.family.local
+        (squares,) = sum_over_units(sample, deviations, lambda gaps, count: ((gaps * gaps) @ count,), width)
+        variance: Array = squares * unit_correction(sample) / sample.total_mass**2
+        return variance
+
     def estimates(
-        self, fit: Fit[Family], averages: Averages, outputs: Sequence[str | None], confidence: float
+        self, fit: Fit[Family], sample: Sample, averages: Averages, outputs: Sequence[str | None], confidence: float
     ) -> tuple[Estimate, ...]:
-        """By effect, and within an effect by output."""
+        """By effect, and within an effect by output. Tests and intervals add the averaging to the delta method."""
         values, gradients = self.between(averages.means).ravel(), self.between(averages.gradients)
         if fit.exact and fit.family.extras:
             values = np.full_like(values, np.nan)  # with no spread, the chance of passing the cut is a step
-        return fit.estimates(self.names(outputs), values, gradients.reshape(len(values), -1), confidence)
+        averaging = self.averaging_variance(fit, sample, values)
+        fit = replace(fit, df=min(fit.df, sample.clusters - 1)) if sample.clusters else fit
+        return fit.estimates(self.names(outputs), values, gradients.reshape(len(values), -1), confidence, averaging)
+
+
+def unit_correction(sample: Sample) -> float:
+    """For a variance from the squared influences of clusters or of weighted people."""
+    units = sample.clusters or sample.people
+    return units / (units - 1) if sample.clusters or sample.weight is not None else 1
 
 
 def plan_effects(sample: Sample) -> EffectPlan:
@@ -87,10 +122,12 @@ def plan_effects(sample: Sample) -> EffectPlan:
 def average_effects(
     fits: Sequence[Fit[Family]], sample: Sample, outputs: Sequence[str | None], confidence: float
 ) -> list[tuple[Estimate, ...]]:
-    """Each fit's effects per unit, with delta-method intervals."""
+    """Each fit's effects per unit."""
     plan = plan_effects(sample)
     averages = average_predictions(fits, sample, plan.sweeps)
-    return [plan.estimates(fit, average, outputs, confidence) for fit, average in zip(fits, averages, strict=True)]
+    return [
+        plan.estimates(fit, sample, average, outputs, confidence) for fit, average in zip(fits, averages, strict=True)
+    ]
 
 
 def _nudges(sample: Sample, variable: Variable) -> Sweep:

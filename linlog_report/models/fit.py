@@ -55,11 +55,16 @@ class Fit(Generic[F]):
         values: Array,
         gradients: Array,
         confidence: float,
+        more_variance: Array | float = 0,
     ) -> tuple[Estimate, ...]:
-        """Wald tests and intervals. Each name is a term and the outcome's level."""
+        """Wald tests and intervals. Each name is a term and the outcome's level.
+
+        `more_variance` does not come from the parameters. It enters the tests and intervals, but not `std_error`.
+        """
         errors = self.standard_errors(gradients)
-        statistics = values / errors
-        reach = critical_value(confidence, self.df) * errors
+        spread = np.hypot(errors, np.sqrt(more_variance))
+        statistics = values / spread
+        reach = critical_value(confidence, self.df) * spread
         rows = np.column_stack(
             [values, errors, statistics, two_sided_p(statistics, self.df), values - reach, values + reach]
         )

@@ -94,7 +94,8 @@ def _with_other_errors(evidence: Evidence, fit: Fit[LinearFamily]) -> list[Shift
     (averages,) = average_predictions([fit], study.working, plan.sweeps)
     values = np.array([effect.linear_units.estimate for effect in evidence.contrast.effects])
     gradients = plan.between(averages.gradients).reshape(len(values), -1)
-    estimates = fit.estimates(plan.names(study.outcome.outputs), values, gradients, study.spec.confidence)
+    averaging = plan.averaging_variance(fit, study.sample, values)
+    estimates = fit.estimates(plan.names(study.outcome.outputs), values, gradients, study.spec.confidence, averaging)
     return shifts(evidence, "linear", estimates)
 
 
