@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import tempfile
 import warnings
 from dataclasses import replace
@@ -12,6 +13,7 @@ import pandas as pd
 
 from linlog_report.errors import InputError
 from linlog_report.names import quoted
+from linlog_report.reading import readstat
 from linlog_report.reading.cells import Cells
 from linlog_report.reading.decoding import choose_encoding
 from linlog_report.reading.files import File, refuse_oversize
@@ -20,6 +22,8 @@ from linlog_report.reading.request import Search
 from linlog_report.spec import Spec
 from linlog_report.table import Source
 
+_READERS = {".dta": "read_dta", ".por": "read_por", ".sas7bdat": "read_sas7bdat", ".xpt": "read_xport"}
+_TRANSPORT_RECORD = 80  # bytes
 _REMEDIES = {
     "spss": ("an SPSS file", "Save it again from SPSS, or as CSV. If it is old, try --encoding cp1252."),
     "stata": ("a Stata file", "Save it again from Stata, or as CSV. If it is old, try --encoding cp1252."),
@@ -68,7 +72,7 @@ def _parquet(file: File) -> Any:
 
 def _json(file: File, encoding: str) -> Any:
     text = file.data.decode(encoding).removeprefix("\ufeff")
-    if file.suffix != ".json":
+    if file.suffix != ".json" or re.match(r"\s*\{.*\}\s*\n\s*\{", text):  # one record a line
         return pd.json_normalize([json.loads(line) for line in text.split("\n") if line.strip()])
     content = json.loads(text)
     if isinstance(content, dict):
@@ -80,24 +84,21 @@ def _json(file: File, encoding: str) -> Any:
         if len(lists) != 1:  # one list or mapping a column
             return pd.DataFrame(content)
         content = lists[0]
+    if all(isinstance(row, list) for row in content) and all(isinstance(name, str) for name in content[0]):
+        return pd.DataFrame(content[1:], columns=content[0])
     if not all(isinstance(record, dict) for record in content):
         raise TypeError("not records")
     return pd.json_normalize(content)
 
 
-def _statistical(file: File, spec: Spec) -> Any:
-    import pyreadstat
+def _statistical(file: File, spec: Spec) -> tuple[Any, Any]:
+    def check(meta: Any) -> None:
+        refuse_oversize(file.name, 8 * (meta.number_rows or 0) * meta.number_columns)
 
-    read = {
-        ".dta": pyreadstat.read_dta,
-        ".por": pyreadstat.read_por,
-        ".sas7bdat": pyreadstat.read_sas7bdat,
-        ".xpt": pyreadstat.read_xport,
-    }.get(file.suffix, pyreadstat.read_sav)
-    options = {"encoding": spec.encoding} if spec.encoding else {}
+    # The format states no row count, so only a broken last record shows a download that stopped early.
+    if file.suffix == ".xpt" and len(file.data) % _TRANSPORT_RECORD:
+        raise EOFError
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         path.write_bytes(file.data)
-        _, meta = read(str(path), metadataonly=True, **options)
-        refuse_oversize(file.name, 8 * (meta.number_rows or 0) * meta.number_columns)
-        return read(str(path), **options)
+        return readstat.read(_READERS.get(file.suffix, "read_sav"), path, spec.encoding, check)

@@ -10,7 +10,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -24,11 +23,11 @@ from linlog_report.reading.files import File, empty_file
 from linlog_report.reading.layout import Row
 from linlog_report.reading.numbers import is_number
 from linlog_report.reading.request import Search
+from linlog_report.reading.separators import choose_separator
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Source
 
 _HEAD_BYTES = 2**21
-_SNIFFED_CHARACTERS = 2**14
 _BLOCK_BYTES = 2**22
 _MOST_MISFITS = 1000
 
@@ -56,7 +55,7 @@ def read_delimited(file: File, search: Search, spec: Spec) -> Cells:
 
 def _read(file: File, encoding: str, search: Search, spec: Spec) -> Cells:
     lines = _head_lines(file, encoding)
-    separator = spec.sep or _sniff(lines)
+    separator = spec.sep or choose_separator(lines, search.terms)
     # Arrow can neither merge runs of spaces nor see a quote that follows a space.
     spaced = separator == " " or any(re.search(f'{re.escape(separator)} +"[^"]+"', line) for line in lines)
     rows = list(islice(_split(lines, separator, spaced), HEAD_ROWS))
@@ -70,7 +69,7 @@ def _read(file: File, encoding: str, search: Search, spec: Spec) -> Cells:
     names, width = _names_and_width(rows[header.row], body, row_names)
     body = [row for row in body if len(row) == width]
     places = layout.named_places(names, body)
-    picked = _pick(list(places.values()), search)
+    picked = layout.pick(list(places.values()), search, "give what splits them with --sep, and do not quote whole rows")
 
     shape = _Shape(separator, encoding, header.row + 1, width, max(places) + 1)
     if spaced:
@@ -111,13 +110,6 @@ def _head_lines(file: File, encoding: str) -> list[str]:
     return lines[:-1] if len(file.data) > _HEAD_BYTES and len(lines) > 1 else lines
 
 
-def _sniff(lines: Sequence[str]) -> str:
-    sizes = np.cumsum([len(line) for line in lines[:HEAD_ROWS]])
-    sample = "".join(lines[: max(10, int(np.searchsorted(sizes, _SNIFFED_CHARACTERS)))])
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| "))
-    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
-
-
 def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -137,6 +129,8 @@ def _names_and_width(names: Row, body: Sequence[Row], row_names: bool) -> tuple[
     """The header, lined up with the data, and the number of fields in a row of data."""
     width = Counter(map(len, body)).most_common(1)[0][0] if body else len(names)
     usual = [row for row in body if len(row) == width]
+    if width == len(names) - 1 and names[0] == "#":  # NumPy writes its header as a comment
+        return names[1:], width
     if width <= len(names) and not "".join(names[width:]).strip():
         return names[:width], width
     if width > len(names) and not any("".join(row[len(names) :]).strip() for row in usual):
@@ -146,17 +140,6 @@ def _names_and_width(names: Row, body: Sequence[Row], row_names: bool) -> tuple[
     if row_names and width == len(names) + 1 and distinct and len(usual) >= 0.9 * len(body):
         return ["", *names], width
     return names, len(names)
-
-
-def _pick(header: Sequence[str], search: Search) -> list[int]:
-    try:
-        return search.pick(header)
-    except InputError as error:
-        if len(header) == 1 and re.search(r"[,;:\t| ]", header[0]):
-            raise InputError(
-                str(error), hint="If those are several columns, give what splits them with --sep."
-            ) from error
-        raise
 
 
 def _parse(file: File, shape: _Shape, fields: Sequence[int]) -> tuple[Any, Array, dict[int, Row], tuple[Notice, ...]]:
@@ -243,14 +226,15 @@ def _swallows_rows(cell: str, shape: _Shape) -> bool:
 
 
 def _refuse_misfits(name: str, misfits: Mapping[int, Row], shape: _Shape, data: range) -> None:
-    """A row of the wrong width can only be a note: outside the data, and in words."""
+    """A row of the wrong width can only be a note: a comment, or words outside the data."""
     for number, row in misfits.items():
         if any(_swallows_rows(cell, shape) for cell in row):
             raise _open_quote(name, f"A cell in row {number}")
         first = next(cell for cell in row if cell.strip())
         numbers = sum(map(is_number, row)) if shape.separator != " " else 0
         is_note = layout.is_summary(first) or first.startswith("#") or (not is_number(first) and numbers < 2)
-        if not data.start or number in data or not is_note:
+        is_comment = len(row) == 1 and first.startswith("# ")
+        if not data.start or (number in data and not is_comment) or not is_note:
             raise _wrong_width(name, number, row, shape)
 
 

@@ -21,8 +21,9 @@ from linlog_report.table import Array
 Row = Sequence[str]
 
 _SUMMARY = re.compile(
-    r"(grand |overall )?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|totale?|totaal|moyenne)"
-    r"( \(.*\))? ?:?"
+    r"(grand |overall |sub-?)?(totals?|sum|mean|average|avg|median|std\.? ?dev|summe|gesamt|insgesamt|mittelwert"
+    r"|durchschnitt|totale|totaal|somme|moyenne|suma|promedio|gemiddelde|итого|всего|среднее|合计|合計|总计|平均)"
+    r" ?(\(.*\) ?:?|[:=].*)?"
 )
 # These could be names or levels, so they count only beside one of the above.
 _LESSER_SUMMARY = re.compile(
@@ -67,6 +68,16 @@ def refuse_headless(name: str, rows: Sequence[Row], header: Header, search: Sear
             f"{quoted(name)} has no header row{wanted}: its fullest row, {header.row + 1}, is {row_excerpt(row)}.",
             hint="Add a first row that names each column or, if it has one, give what splits its columns with --sep.",
         )
+
+
+def pick(header: Sequence[str], search: Search, remedy: str) -> list[int]:
+    """Where the wanted columns are. `remedy` is for a table whose columns have run together."""
+    try:
+        return search.pick(header)
+    except InputError as error:
+        if len(header) == 1 and re.search(r"[,;:\t| ]", header[0]):
+            raise InputError(str(error), hint=f"If those are several columns, {remedy}.") from error
+        raise
 
 
 def named_places(names: Row, body: Sequence[Row]) -> dict[int, str]:
@@ -158,10 +169,18 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
     def is_value(place: int, cell: str) -> bool:
         return words_suffice or cell in search.known or seen[place][cell] > 1 or is_number(cell) or is_date(cell)
 
+    def first_cell(index: int) -> tuple[int, str]:
+        return next(((place, column[index]) for place, column in words.items() if column[index]), (0, ""))
+
+    def sums_up(index: int) -> bool:
+        place, first = first_cell(index)
+        lesser = summed[place] and _LESSER_SUMMARY.fullmatch(first) is not None
+        return seen[place][first] == 1 and (is_summary(first) or lesser)
+
     def is_data(index: int) -> bool:
-        place, first = next(((place, column[index]) for place, column in words.items() if column[index]), (0, ""))
-        if seen[place][first] == 1 and (is_summary(first) or (summed[place] and _LESSER_SUMMARY.fullmatch(first))):
+        if sums_up(index):
             return False
+        place, first = first_cell(index)
         asked = {place: words[place][index] for place in picked}
         if values := {place: cell for place, cell in asked.items() if cell not in MISSING_WORDS}:
             return any(is_value(*value) for value in values.items())
@@ -177,5 +196,5 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
         # An unseen level in a last row is to be refused, not skipped. A footnote fills only the first column.
         for index in range(data.index(True), count):
             filled = any(words[place][index] for place in picked if place)
-            data[index] |= filled and not is_summary(words[0][index])
+            data[index] |= filled and not sums_up(index)
     return data

@@ -81,7 +81,10 @@ def _spellings(counts: Counter[str]) -> list[list[str]]:
     """The spellings of each level, commonest first. Case counts if it is all that tells levels apart: AA, Aa, aa."""
     plain = {text: plain_spelling(text) for text in counts}
     ignore_case = len({spelling.casefold() for spelling in plain.values()}) > 1
+    uses: Counter[str] = Counter()
+    for text, count in counts.items():
+        uses[plain[text]] += count
     groups = defaultdict(list)
-    for text in sorted(counts, key=lambda text: (-counts[text], text != plain[text], text)):
+    for text in sorted(counts, key=lambda text: (-uses[plain[text]], -counts[text], text != plain[text], text)):
         groups[plain[text].casefold() if ignore_case else plain[text]].append(text)
     return list(groups.values())

@@ -4,6 +4,7 @@ import numpy as np
 
 from linlog_report.errors import Notice
 from linlog_report.names import number_text, plural, quoted
+from linlog_report.reading.cells import HEAD_ROWS
 from linlog_report.table import Array
 
 _SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
@@ -27,15 +28,31 @@ def sentinels(name: str, values: Array) -> list[Notice]:
     return notices
 
 
-def unlabelled_total(name: str, values: Array, row_numbers: Array) -> list[Notice]:
-    """A last value that is the sum of those above it."""
-    parts, last = values[:-1], values[-1]
-    if not len(parts) or not last > np.fmax.reduce(parts) or (parts > 0).sum() < _FEWEST_PARTS_OF_A_TOTAL:
+def unlabelled_summary(name: str, values: Array, row_numbers: Array) -> list[Notice]:
+    """A last value that is the sum or the mean of those above it."""
+    parts, last = values[:-1], float(values[-1])
+    if len(parts) < _FEWEST_PARTS_OF_A_TOTAL:
         return []
-    if not np.isclose(last, np.nansum(parts), rtol=1e-6, atol=0):
+    found = "sum" if _is_sum(last, parts) else "mean" if _is_mean(last, parts) else None
+    if found is None:
         return []
     message = (
-        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the sum of all the rows above it. "
-        "It was used as data; if it is a total, delete the row."
+        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the {found} of all the rows above it. "
+        "It was used as data; if it only sums them up, delete the row."
     )
     return [Notice("suspicious_code", "warning", message)]
+
+
+def _is_sum(last: float, parts: Array) -> bool:
+    if not last > np.fmax.reduce(parts) or (parts > 0).sum() < _FEWEST_PARTS_OF_A_TOTAL:
+        return False
+    return bool(np.isclose(last, np.nansum(parts), rtol=1e-6, atol=0))
+
+
+def _is_mean(last: float, parts: Array) -> bool:
+    """A measurement can equal the mean by chance, but not with more decimals than all the others have."""
+    places = len(np.format_float_positional(last, precision=6).partition(".")[2])
+    head = parts[:HEAD_ROWS][~np.isnan(parts[:HEAD_ROWS])]
+    if not places or len(head) < _FEWEST_PARTS_OF_A_TOTAL or (head != head.round(places - 1)).any():
+        return False
+    return bool(abs(np.nanmean(parts) - last) <= 0.51 * 10.0**-places)

@@ -17,6 +17,7 @@ from linlog_report.reading.request import Search
 from linlog_report.spec import Spec
 from linlog_report.table import Source
 
+_LONGER_THAN_A_SUMMARY = 20  # rows; a sheet of means or a codebook has the same names as the data
 _BYTES_A_CELL = 32  # calamine holds every cell of a sheet's rectangle, filled or not
 
 
@@ -32,12 +33,13 @@ def read_workbook(file: File, search: Search, spec: Spec) -> Cells:
     except (CalamineError, *ARCHIVE_ERRORS) as error:
         raise InputError(
             f"{quoted(file.name)} cannot be opened as a workbook: it is damaged, has a password, or is another format.",
-            hint="Open it in a spreadsheet program and save it again as .xlsx or CSV, without a password.",
+            hint="Open it in a spreadsheet program and save it again as .xlsx or CSV, without a password. "
+            "If it is really text, end its name with .csv.",
         ) from error
     rows = _head(values)
     layout.refuse_headless(file.name, rows, header, search)
     places = layout.named_places(rows[header.row], rows[header.row + 1 :])
-    picked = search.pick(list(places.values()))
+    picked = layout.pick(list(places.values()), search, "split them with Data > Text to Columns")
     body = values[header.row + 1 :]
     columns = {
         position: from_objects([row[place] for row in body])
@@ -71,17 +73,17 @@ def _choose_sheet(
     if spec.sheet is not None:
         by_number = {str(number): sheet.name for number, sheet in enumerate(sheets, 1)}
         names = [find(spec.sheet, names) or by_number.get(spec.sheet) or match(spec.sheet, names, "sheet")]
-    headers = {}
+    headers, lengths = {}, {}
     for sheet in names:
         grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
         rows = _head(grid.to_python(skip_empty_area=False, nrows=HEAD_ROWS))
         if header := layout.best_header(rows, search):
-            headers[sheet] = header
+            headers[sheet], lengths[sheet] = header, min(len(rows) - header.row, _LONGER_THAN_A_SUMMARY)
     if not headers:
         if spec.sheet is not None:
             raise InputError(f"The sheet {quoted(spec.sheet)} is empty.", hint="Choose another with --sheet.")
         raise empty_file(name)
-    best = max(headers, key=lambda sheet: (headers[sheet].names_held, headers[sheet].words))
+    best = max(headers, key=lambda sheet: (headers[sheet].names_held, lengths[sheet], headers[sheet].words))
     rivals = [quoted(s) for s in headers if s != best and headers[s].names_held == headers[best].names_held > 0]
     if not rivals:
         return best, headers[best], ()

@@ -68,7 +68,9 @@ def test_missing_values_can_be_added(read, shown):
     assert shown(read(column("1", "-99.0", "Refused", "2"), missing="-99,refused"))["x"] == [1, None, None, 2]
 
 
-@pytest.mark.parametrize(("last", "warned"), [(-99, True), (999, True), (55, True), (54, False), (11, False)])
+@pytest.mark.parametrize(
+    ("last", "warned"), [(-99, True), (999, True), (55, True), (54, False), (11, False), (5.5, True), (5.25, False)]
+)
 def test_codes_and_totals_stay_numbers_with_a_warning(read, last, warned):
     table = read(column(*range(1, 11), last))
 
@@ -81,6 +83,7 @@ def test_codes_and_totals_stay_numbers_with_a_warning(read, last, warned):
     [
         (["b", "None", "A"], ("A", "b", "None")),
         (["Café", "cafe\u0301 ", "Café", "CAFÉ.", "Ｈome", "Home"], ("Café", "Home")),
+        (["No", "Yes", "Yes", "Yes ", "Yes ", "yes", "yes", "yes"], ("No", "Yes")),
         (["AA", "Aa", "aa"], ("AA", "Aa", "aa")),
         (["+", "-", "NA"], ("+", "-")),
         (["TRUE", "FALSE"], ("FALSE", "TRUE")),

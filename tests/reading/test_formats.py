@@ -1,6 +1,7 @@
 import json
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -39,6 +40,26 @@ def test_the_sheet_with_the_names_is_read_unless_another_is_chosen(read, shown, 
         read(path, "x", sheet="absent")
 
 
+def test_a_sheet_of_summaries_does_not_pass_for_the_data(read, tmp_path):
+    summary = [["statistic", "x"], ["25%", 7], ["50%", 15], ["75%", 22]]
+    path = workbook(tmp_path / "book.xlsx", summary=summary, data=[["x"], *([k] for k in range(30))])
+
+    assert read(path, "x").source.sheet == "data"
+
+
+def test_columns_that_ran_together_get_a_spreadsheets_remedy(read, tmp_path):
+    with pytest.raises(InputError, match="Text to Columns"):
+        read(workbook(tmp_path / "book.xlsx", data=[["x,g"], ["1,a"], ["2,b"]]), "x")
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_workbooks_from_libreoffice(read, shown, ending):
+    table = read(Path(__file__).with_name(f"survey.{ending}"), "x", "g", "day")
+
+    assert shown(table) == {"x": [1.234, None, 0.45], "g": ["Café", "Home", "Café"], "day": [0, 30, 1]}
+    assert table.row_numbers.tolist() == [4, 5, 6]
+
+
 def test_workbook_dates_booleans_and_merged_cells(read, shown, tmp_path):
     rows = [["g", "day", "ok"], ["a", date(2024, 1, 2), True], [None, date(2024, 2, 1), False]]
 
@@ -67,6 +88,8 @@ WRITERS = {
     "a.xpt": lambda frame, path: pyreadstat.write_xport(frame, str(path)),
     "records.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("records"))),
     "columns.json": lambda frame, path: path.write_text(json.dumps(EXPECTED)),
+    "lines.json": lambda frame, path: path.write_text("\n".join(map(json.dumps, frame.to_dict("records")))),
+    "rows.json": lambda frame, path: path.write_text(json.dumps([list(frame), *frame.to_numpy().tolist()])),
     "a.jsonl": lambda frame, path: path.write_text("\n".join(map(json.dumps, frame.to_dict("records")))),
 }
 
@@ -82,6 +105,24 @@ def test_stored_numbers_keep_every_digit(read, shown, tmp_path, name):
 def test_a_damaged_file_is_refused(read, save, ending):
     with pytest.raises(InputError, match="cannot be"):
         read(save("PK not what its name says\n" * 50, f"a.{ending}"))
+
+
+def test_a_transport_file_that_was_cut_short_is_refused(read, save, tmp_path):
+    pyreadstat.write_xport(pd.DataFrame({"x": np.arange(100.0)}), str(tmp_path / "a.xpt"))
+
+    with pytest.raises(InputError, match="cannot be read"):
+        read(save((tmp_path / "a.xpt").read_bytes()[:-168], "cut.xpt"))
+
+
+def test_a_file_that_crashes_the_spss_library_is_refused(read, save, tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"x": [1.0, 2.0]}), str(tmp_path / "a.sav"), variable_value_labels={"x": {1: "a"}}
+    )
+    damaged = bytearray((tmp_path / "a.sav").read_bytes())
+    damaged[180] = 255  # the first variable's type
+
+    with pytest.raises(InputError, match="cannot be read as an SPSS file"):
+        read(save(damaged, "damaged.sav"))
 
 
 def test_a_frame_of_every_type_is_read_and_left_alone(read, shown):

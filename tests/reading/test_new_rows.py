@@ -26,6 +26,12 @@ def test_new_rows_are_coded_like_the_fitted_columns_and_echoed_as_typed(save):
     assert rows.frame.iloc[0].to_dict() == {"id": "007", "Hours": "1,5", "place": "library ", "day": "2024-01-31"}
 
 
+def test_a_block_of_summaries_is_not_predicted_for(save):
+    rows = read_new_rows(save("id,hours\n1,2\n2,4\n\nMean,3\nCount,2\n"), LIKE, Spec())
+
+    assert rows.values["hours"].tolist() == [2, 4]
+
+
 def test_a_frame_may_give_a_labelled_column_its_codes():
     frame = pd.DataFrame({"race": [2, np.nan, 1]}, index=list("abc"))
 

@@ -35,6 +35,11 @@ FORMS = {
     "units": HEADER + "h,,yes/no\n" + BODY,
     "dashes for units": HEADER + "-,,\n" + BODY,
     "total": CLEAN + "Total,,2\n",
+    "total with words": CLEAN + "Total: 4 pupils,,2\n",
+    "mean in Spanish": CLEAN + "Promedio,,0.5\n",
+    "comment between rows": CLEAN.replace("3.25", "# second batch\n3.25"),
+    "header as a comment": "# " + CLEAN.replace(",", " "),
+    "tabs after commas": CLEAN.replace(",", ",\t"),
     "summary block": CLEAN + "\nMean,,0.5\nSD,,0.58\nN,4,4\n",
     "two files joined": CLEAN.replace("3.25", HEADER + "3.25"),
     "blank rows": CLEAN.replace("yes\n", "yes\n\n,,\n  \n"),
@@ -49,6 +54,22 @@ FORMS = {
 @pytest.mark.parametrize("names", [("hours", "place", "passed"), ("HOURS ", "Place", "passed")])
 def test_every_form_gives_the_clean_table(read, shown, form, names):
     assert shown(read(FORMS[form], *names)) == EXPECTED
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("title", ["", "Net pay survey, 2024\n"])
+@pytest.mark.parametrize("names", [("a", "b"), ("net pay", "net cost"), ("pay, EUR", "cost, EUR")])
+def test_the_names_settle_a_separator_that_the_rows_leave_open(read, shown, separator, title, names):
+    rows = [names, *((f"{k} 234,50 €", f"{k} 000,25 €") for k in range(1, 9))]
+
+    table = read(title + "\n".join(map(separator.join, rows)), names[0])
+
+    assert shown(table) == {names[0]: [1000 * k + 234.5 for k in range(1, 9)]}
+
+
+def test_part_of_a_name_does_not_choose_the_separator(read):
+    with pytest.raises(InputError, match="no column named"):
+        read("yield, t/ha;rain\n4,33;457\n3;479\n5,1;612\n4;500\n", "yield")
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
