@@ -2,8 +2,10 @@
 
 import html
 import os
+import random
 import warnings
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,8 +15,10 @@ from linlog_report.errors import InputError, Notice
 from linlog_report.names import listing, quoted
 from linlog_report.spec import Spec, make_spec, shell_word
 
-# Importing statsmodels changes the warning filters, which are the caller's.
-with warnings.catch_warnings():
+# The libraries change the warning filters and draw a random number as they load, and both are the caller's.
+with warnings.catch_warnings(), ExitStack() as _restore:
+    _restore.callback(random.setstate, random.getstate())
+
     import pandas as pd
 
     from linlog_report import pipeline

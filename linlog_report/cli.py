@@ -3,6 +3,7 @@
 import codecs
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -163,9 +164,14 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="plain-signs")
-    # Collecting would walk the libraries' objects again and again, and arrays are freed without it.
+    # Our own threads share the cores, and the BLAS's would only spin while the libraries load.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting would walk the libraries' objects again and again, and once more at exit. Arrays are freed without it.
     gc.disable()
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def _plain_signs(error: UnicodeError) -> tuple[str, int]:

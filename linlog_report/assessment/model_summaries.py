@@ -85,7 +85,7 @@ def summarise_logistic(study: Study) -> Logistic | None:
         coefficients=logistic_coefficients(study, fit, sample),
         errors=fit.errors,
         df=fit.df,
-        term_tests=term_tests(fit, sample),
+        term_tests=term_tests(fit, sample, study.tests_by_likelihood),
         confusion=table,
         fit=measures,
         method="firth" if fit.firth else "maximum-likelihood",
@@ -96,11 +96,8 @@ def summarise_logistic(study: Study) -> Logistic | None:
 
 
 def _column_sds(study: Study) -> dict[str, float]:
-    """The design is `inv(to_basis) @ basis`, and basis columns after the first have mean 0 and mean square 1."""
-    sample = study.sample
-    spread = np.hypot.reduce(np.tril(np.linalg.inv(sample.to_basis.T).T)[:, 1:], axis=1, initial=0)
-    spread *= math.sqrt(sample.people / (sample.people - 1))
-    return dict(zip((column.name for column in sample.layout.columns), spread.tolist(), strict=True))
+    names = (column.name for column in study.sample.layout.columns)
+    return dict(zip(names, study.sample.column_sds.tolist(), strict=True))
 
 
 def _standardised(estimates: tuple[Estimate, ...], study: Study) -> dict[tuple[str, str | None], float]:

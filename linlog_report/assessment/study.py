@@ -3,20 +3,22 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from linlog_report.assessment.resampling import thinned
+from linlog_report.assessment.resampling import MOST_PEOPLE, thinned
 from linlog_report.design.sample import Sample
 from linlog_report.errors import InputError
-from linlog_report.models.fit import Fit
+from linlog_report.models.fit import Fit, inverse
 from linlog_report.models.least_squares import fit_linear, in_own_units
 from linlog_report.models.linear_families import LinearFamily
-from linlog_report.models.logistic import fit_logistic, may_be_separated
+from linlog_report.models.logistic import fit_logistic, fit_unless_separated
 from linlog_report.models.logistic_families import LogisticFamily, Multinomial
 from linlog_report.models.sandwich import with_errors
-from linlog_report.models.separation import Separation, find_separation
+from linlog_report.models.separation import Separation
 from linlog_report.outcomes.pairing import pair_for
 from linlog_report.results.data import Outcome
 from linlog_report.spec import Spec
 from linlog_report.table import Array
+
+_MOST_TO_PROFILE = 3_000_000  # rows × coefficients²
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,24 @@ class Study:
         """Whether the logistic coefficients get profile intervals."""
         if self.logistic is None or self.logistic.errors != "classical":
             return False
-        return self.spec.intervals == "profile" or (
-            self.spec.intervals is None and self.logistic.firth and self.outcome.two_classes
-        )
+        by_default = self.logistic.firth and self.outcome.two_classes and not self.too_slow_to_profile
+        return self.spec.intervals == "profile" or (self.spec.intervals is None and by_default)
+
+    @property
+    def tests_by_likelihood(self) -> bool:
+        """Whether terms get likelihood-ratio tests, which take a refit each, or their asymptotic equal."""
+        if self.logistic is None or self.logistic.errors != "classical":
+            return False
+        return len(self.sample) <= MOST_PEOPLE and not self.too_slow_to_profile
+
+    @cached_property
+    def too_slow_to_profile(self) -> bool:
+        """A large table in which nearly every row is predicted with certainty. Each limit would take a long search."""
+        if self.logistic is None or not self.separation:
+            return False
+        size = len(self.logistic.params)
+        # The intercept's information is the sum of p(1 − p) over the rows.
+        return bool(len(self.sample) * size**2 > _MOST_TO_PROFILE and inverse(self.logistic.bread)[0, 0] < 5 * size)
 
 
 def fit_study(sample: Sample, outcome: Outcome, spec: Spec, start: Array | None = None) -> Study:
@@ -68,10 +85,9 @@ def fit_logistic_side(
             "--firth is for binary and nominal outcomes, and this one is ordinal.",
             hint="Leave it out, or add --kind nominal.",
         )
-    fit = fit_logistic(sample, family, start=start)
-    separation = find_separation(sample, family) if may_be_separated(fit, sample) else None
-    if separation and not has_firth:
-        return None, separation
-    if separation or spec.firth:
-        fit = fit_logistic(sample, family, firth=True, start=None if separation else fit.params)
-    return with_errors(fit, sample, spec.se), separation
+    fit = fit_unless_separated(sample, family, start)
+    if isinstance(fit, Separation):
+        return with_errors(fit_logistic(sample, family, firth=True), sample, spec.se) if has_firth else None, fit
+    if spec.firth:
+        fit = fit_logistic(sample, family, firth=True, start=fit.params)
+    return with_errors(fit, sample, spec.se), None

@@ -1,19 +1,17 @@
 """Type II tests: each term against the model that holds every term which does not contain it."""
 
 import math
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from linlog_report.assessment.coefficients import coefficient_map
-from linlog_report.assessment.resampling import MOST_PEOPLE
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
 from linlog_report.models.linear_families import Indicators
-from linlog_report.models.logistic_families import LogisticFamily
 from linlog_report.models.profile import Profile
 from linlog_report.results.models import TermTest
 from linlog_report.table import Array
@@ -42,13 +40,10 @@ def restriction(family: Family, sample: Sample, columns: list[int]) -> Array:
     return held[len(columns) :] if isinstance(family, Indicators) else held
 
 
-def term_tests(fit: Fit[Family], sample: Sample) -> tuple[TermTest, ...]:
-    """Likelihood-ratio tests for a logistic fit that trusts its likelihood and is not large; else Wald tests."""
+def term_tests(fit: Fit[Any], sample: Sample, by_likelihood: bool = False) -> tuple[TermTest, ...]:
+    """Wald or F tests; or, for a logistic fit, likelihood-ratio tests."""
     family, layout = fit.family, sample.layout
-    by_likelihood = isinstance(family, LogisticFamily) and fit.errors == "classical" and len(sample) <= MOST_PEOPLE
-    measure: Callable[[Array], float] = (
-        Profile(fit, sample).deviance_without if by_likelihood else lambda held: wald_statistic(fit, held)  # type: ignore[arg-type]
-    )
+    measure = Profile(fit, sample).deviance_without if by_likelihood else partial(wald_statistic, fit)
 
     @cache
     def lost_without(*terms: str) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from linlog_report.design.basis import orthonormalise
 from linlog_report.design.formula import Term
@@ -50,6 +51,13 @@ class Sample:
     @cached_property
     def clusters(self) -> int | None:
         return None if self.cluster is None else int(np.count_nonzero(np.bincount(self.cluster, self.count)))
+
+    @cached_property
+    def column_sds(self) -> Array:
+        """Of the design columns, which mix basis columns of mean 0 and mean square 1. Not for a part of a sample."""
+        mixes = solve_triangular(self.to_basis, np.eye(self.width), lower=True)[:, 1:]
+        sds: Array = np.hypot.reduce(mixes, axis=1, initial=0) * np.sqrt(self.people / (self.people - 1))
+        return sds
 
     def values_in(self, rows: Array | slice) -> dict[str, Array]:
         return {name: values[rows] for name, values in self.values.items()}

@@ -13,6 +13,8 @@ from linlog_report.models.fit import inverse
 from linlog_report.models.logistic_families import LogisticFamily, Multinomial
 from linlog_report.table import Array
 
+_CERTAIN = 1e-25
+
 
 class Point(NamedTuple):
     params: Array
@@ -72,6 +74,7 @@ class Likelihood:
 
     def _information(self, curvature: Array, basis: Array) -> Array:
         indices, width = self.family.indices, len(basis)
+        curvature, basis = _informative(np.trace(curvature), curvature, basis)
         end = indices * width
         information = np.empty((end + self.family.extras,) * 2)
         spans = [slice(index * width, (index + 1) * width) for index in range(indices)]
@@ -91,9 +94,17 @@ class Likelihood:
         assert isinstance(family, Multinomial)
 
         def sums(rows: slice) -> tuple[Array]:
-            basis = sample.basis[:, rows]
-            slope = family.jeffreys_slope(family.at(params, basis)[0], family.local_covariance(covariance, basis))
-            return (family.expand_and_sum(slope * sample.mass[rows], basis),)
+            index, extras = family.at(params, sample.basis[:, rows])
+            doubt = np.trace(family.derivatives(index, extras, sample.classes[rows])[2])
+            index, basis, mass = _informative(doubt, index, sample.basis[:, rows], sample.mass[rows])
+            slope = family.jeffreys_slope(index, family.local_covariance(covariance, basis))
+            return (family.expand_and_sum(slope * mass, basis),)
 
         gradient: Array = sum_over_rows(sums, len(sample), self._cells_a_row + len(params))[0]
         return gradient
+
+
+def _informative(doubt: Array, *arrays: Array) -> tuple[Array, ...]:
+    """Without the rows that are predicted with certainty, where that saves work: under separation, nearly all."""
+    kept = np.flatnonzero(doubt > _CERTAIN)
+    return tuple(array[..., kept] for array in arrays) if 0 < len(kept) < len(doubt) / 2 else arrays

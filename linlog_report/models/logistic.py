@@ -10,9 +10,12 @@ from linlog_report.models.fit import Fit, inverse
 from linlog_report.models.likelihood import Likelihood, Point
 from linlog_report.models.logistic_families import LogisticFamily, Logit
 from linlog_report.models.optimiser import maximise
+from linlog_report.models.separation import Separation, find_separation
 from linlog_report.table import Array
 
 _PILOT_ROWS = 20_000
+_USUAL_STEPS = 14
+_LEAST_INFORMATION = 1e-6  # a row
 # Small enough to move no estimate that the rows determine, large enough to keep the others finite.
 RIDGE = 1e-6
 
@@ -20,23 +23,50 @@ RIDGE = 1e-6
 def fit_logistic(
     sample: Sample, family: LogisticFamily, firth: bool = False, start: Array | None = None
 ) -> Fit[LogisticFamily]:
-    """With errors from the information. Under separation the maximum-likelihood numbers mean nothing: ask first."""
+    """With errors from the information. Without Firth's penalty, the sample must not be separated."""
     likelihood = Likelihood(family, sample, firth)
-    covariance = None
-    if start is None:
-        start, covariance = _pilot(likelihood)
-    in_statsmodels = isinstance(family, Logit) and not firth
-    peak = maximise(likelihood, start, covariance=covariance, tolerance=1e-9 if in_statsmodels else 1e-14)
-    peak = likelihood(peak.params, with_information=True) if peak.information is None else peak
-    peak = _finish_in_statsmodels(likelihood, peak) if in_statsmodels else peak
-    assert peak.information is not None
-    bread = inverse(peak.information)
-    return Fit(family, peak.params, bread, bread, log_likelihood=peak.log_likelihood, firth=firth)
+    return _finished(likelihood, _climb(likelihood, start))
 
 
-def may_be_separated(fit: Fit[LogisticFamily], sample: Sample) -> bool:
-    """A climb to infinity ends where some direction holds next to no information. A finite peak rarely does."""
-    return not np.linalg.eigvalsh(fit.bread)[-1] * sample.total_mass < 1e6
+def fit_unless_separated(
+    sample: Sample, family: LogisticFamily, start: Array | None = None
+) -> Fit[LogisticFamily] | Separation:
+    """The maximum-likelihood fit, or the reason why there is none.
+
+    A climb that soon reaches a peak with information in every direction proves that the peak is finite, at no extra
+    cost. Any other is put to the exact test.
+    """
+    likelihood = Likelihood(family, sample)
+    point = _climb(likelihood, start, most_steps=_USUAL_STEPS)
+    assert point.information is not None
+    at_peak = point.gradient @ inverse(point.information) @ point.gradient < 10 * _tolerance(likelihood)
+    if at_peak and np.linalg.eigvalsh(point.information)[0] > _LEAST_INFORMATION * sample.total_mass:
+        return _finished(likelihood, point)
+    return find_separation(sample, family) or fit_logistic(sample, family, start=point.params)
+
+
+def _climb(likelihood: Likelihood, start: Array | None, most_steps: int = 500) -> Point:
+    start, covariance = _pilot(likelihood) if start is None else (start, None)
+    point = maximise(likelihood, start, covariance=covariance, tolerance=_tolerance(likelihood), most_steps=most_steps)
+    return likelihood(point.params, with_information=True) if point.information is None else point
+
+
+def _tolerance(likelihood: Likelihood) -> float:
+    return 1e-9 if _ends_in_statsmodels(likelihood) else 1e-14
+
+
+def _ends_in_statsmodels(likelihood: Likelihood) -> bool:
+    return isinstance(likelihood.family, Logit) and not likelihood.firth
+
+
+def _finished(likelihood: Likelihood, point: Point) -> Fit[LogisticFamily]:
+    if _ends_in_statsmodels(likelihood):
+        point = _finish_in_statsmodels(likelihood, point)
+    assert point.information is not None
+    bread = inverse(point.information)
+    return Fit(
+        likelihood.family, point.params, bread, bread, log_likelihood=point.log_likelihood, firth=likelihood.firth
+    )
 
 
 def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
@@ -80,9 +110,6 @@ class _WeightedLogit(discrete_model.Logit):  # type: ignore[misc]
 def _finish_in_statsmodels(likelihood: Likelihood, near: Point) -> Point:
     model = _WeightedLogit(likelihood, near)
     quietly = {"disp": False, "callback": id, "warn_convergence": False}
-    try:
-        # One Newton step from this close reaches the last digit.
-        peak = model.at(model.fit(near.params, method="newton", maxiter=1, skip_hessian=True, **quietly).params)
-    except np.linalg.LinAlgError:
-        return near  # separated
+    # One Newton step from this close reaches the last digit.
+    peak = model.at(model.fit(near.params, method="newton", maxiter=1, skip_hessian=True, **quietly).params)
     return peak if peak.value >= near.value - 1e-9 * (1 + abs(near.value)) else near

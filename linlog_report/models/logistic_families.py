@@ -17,6 +17,12 @@ def sigmoid(score: Array) -> Array:
     return chance
 
 
+def _tail(score: Array) -> Array:
+    """exp of a score of 0 or less, stopping short of the tiny numbers on which a processor slows to a crawl."""
+    odds: Array = np.exp(np.maximum(score, -300))
+    return odds
+
+
 class LogisticFamily(Family):
     scale: Array  # outputs × classes: what each class is worth on the shared scale
 
@@ -56,14 +62,14 @@ class Multinomial(LogisticFamily):
 
     def derivatives(self, index: Array, extras: Array, classes: Array) -> tuple[Array, Array, Array]:
         scores = self._scores(index)
-        odds = np.exp(scores)
+        odds = _tail(scores)
         total = odds.sum(axis=0)
         chance = odds[1:] / total
         log_likelihood = np.take_along_axis(scores, classes[None].astype(np.intp), axis=0)[0] - np.log(total)
         return log_likelihood, self._indicators(classes) - chance, self._slopes(chance, np.eye(self.indices), chance)
 
     def probabilities(self, index: Array, extras: Array) -> Array:
-        odds = np.exp(self._scores(index))
+        odds = _tail(self._scores(index))
         chance: Array = odds / odds.sum(axis=0)
         return chance
 
@@ -117,11 +123,11 @@ class Logit(Multinomial):
     def derivatives(self, index: Array, extras: Array, classes: Array) -> tuple[Array, Array, Array]:
         sign = 2.0 * classes - 1
         margin = sign * index[0]
-        tail = np.exp(-np.abs(margin))
+        tail = _tail(-np.abs(margin))
         larger = 1 / (1 + tail)
         smaller = tail * larger
         residual = sign * np.where(margin > 0, smaller, larger)
-        return np.minimum(margin, 0) + np.log(larger), residual[None], (smaller * larger)[None, None]
+        return np.minimum(margin, 0) - np.log1p(tail), residual[None], (smaller * larger)[None, None]
 
     def probabilities(self, index: Array, extras: Array) -> Array:
         return sigmoid(np.vstack([-index, index]))

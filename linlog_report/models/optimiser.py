@@ -6,7 +6,7 @@ from linlog_report.models.fit import inverse
 from linlog_report.models.likelihood import Likelihood, Point
 from linlog_report.table import Array
 
-_MOST_STEPS, _MOST_FIRTH_STEPS, _MOST_HALVINGS = 100, 500, 40
+_MOST_HALVINGS = 40
 # A step's length is the typical change that it makes in a row's log-odds.
 _LONGEST_FIRST_STEP = 5
 _FREE_INFORMATION = 6  # with so few parameters, it costs next to nothing beside the gradient
@@ -19,6 +19,7 @@ def maximise(
     covariance: Array | None = None,
     held: Array | None = None,
     tolerance: float = 1e-14,
+    most_steps: int = 500,
 ) -> Point:
     """The peak nearest `start`, with `held @ params` kept as it is there.
 
@@ -32,7 +33,7 @@ def maximise(
         return point._replace(value=-np.inf)
     metric = _within(inverse(_information(point)) if covariance is None else covariance, held)
     last_gain = np.inf
-    for _ in range(_MOST_FIRTH_STEPS if likelihood.firth else _MOST_STEPS):
+    for _ in range(most_steps):
         step = metric @ point.gradient
         gain = float(point.gradient @ step)
         if not gain > tolerance:
@@ -74,7 +75,7 @@ def _within(covariance: Array, held: Array | None) -> Array:
 
 def _line_search(likelihood: Likelihood, point: Point, step: Array, with_information: bool) -> Point | None:
     step = step * min(1, max(_LONGEST_FIRST_STEP, float(np.linalg.norm(point.params))) / float(np.linalg.norm(step)))
-    rounding = 1e-13 * (1 + abs(point.value))
+    rounding = 1e-13 * (1 + abs(point.value)) + 1e-15 * likelihood.sample.total_mass
     for _ in range(_MOST_HALVINGS):
         moved = likelihood(point.params + step, with_information)
         if moved.value >= point.value + 1e-4 * (point.gradient @ step) - rounding:

@@ -11,27 +11,29 @@ from linlog_report.models.logistic_families import LogisticFamily
 from linlog_report.models.optimiser import maximise, move_onto
 from linlog_report.table import Array
 
-_TOLERANCE = 1e-10
+_TOLERANCE = 1e-9
 _MOST_ROUNDS = 60
 # Within this distance of the limit, in standard errors, one more Newton step is exact to about its square.
 _NEAR_ENOUGH = 1e-3
 # A quadratic likelihood has one peak. Further than this from quadratic, Firth's may have another.
 _LOPSIDED = 1.5
 _RESTARTS = 12
+_MOST_TO_RESTART = 2_000_000  # rows × coefficients³; past it, only a clear effect gets restarts
+_NEAR_THE_PEAK = 0.7  # in log-odds; within it the information at the peak is a good guide
 
 
 class Profile:
     def __init__(self, fit: Fit[LogisticFamily], sample: Sample) -> None:
         self._fit = fit
         self._likelihood = Likelihood(fit.family, sample, fit.firth)
+        self._is_small = len(sample) * len(fit.params) ** 3 <= _MOST_TO_RESTART
         self._peak = self._likelihood(fit.params).value
 
     def deviance_without(self, held: Array) -> float:
         """Twice the log-likelihood that is lost by setting `held @ params` to zero."""
         held = np.linalg.qr(held.T)[0].T
         guess = move_onto(self._fit.params, self._fit.bread, held, 0)
-        away = held @ self._fit.params
-        if away @ np.linalg.solve(held @ self._fit.bread @ held.T, away) < 4:
+        if np.linalg.norm(guess - self._fit.params) < _NEAR_THE_PEAK:
             best = maximise(self._likelihood, guess, covariance=self._fit.bread, held=held, tolerance=_TOLERANCE)
         else:
             null = self._likelihood.null
@@ -47,7 +49,7 @@ class Profile:
         centre = float(held[0] @ params)
         # Distances are in standard errors. The root of the deviance is nearly straight in them, so Newton is quick.
         inside, outside, distance = 0.0, math.inf, target
-        path, searched = [(0.0, params)], False
+        path = [(0.0, params)]
         for _ in range(_MOST_ROUNDS):
             point = maximise(
                 self._likelihood,
@@ -61,11 +63,12 @@ class Profile:
             move = (target - root) / slope if slope > 0 else math.inf
             if abs(move) < _NEAR_ENOUGH or outside - inside < 1e-9 * distance:
                 lopsided = self._fit.firth and not 1 / _LOPSIDED < distance / target < _LOPSIDED
-                higher = self._higher_peak(point, held) if lopsided and not searched else None
+                worth_searching = lopsided and (self._is_small or abs(centre) > target)
+                higher = self._higher_peak(point, held) if worth_searching else None
                 if higher is None:
                     distance += move if abs(move) < _NEAR_ENOUGH else 0
                     return float(side * (centre + distance) * error)
-                path, inside, outside, searched = [(0.0, params), (distance, higher.params)], distance, math.inf, False
+                path, inside, outside = [(0.0, params), (distance, higher.params)], distance, math.inf
                 continue
             if math.isfinite(point.value):
                 path.append((distance, point.params))

@@ -11,7 +11,7 @@ from linlog_report.models.logistic_families import CumulativeLogit, LogisticFami
 from linlog_report.table import Array
 
 _FIRST_ROWS, _ADDED_ROWS = 500, 200
-_MOST_COLUMNS_TO_NARROW = 60
+_MOST_VARIABLES_NAMED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +46,12 @@ def find_separation(sample: Sample, family: LogisticFamily) -> Separation | None
     causes = tuple(cause for name in main_effects for cause in _causes(sample, family, name))
     if causes:
         return Separation(tuple(dict.fromkeys(cause.variable for cause in causes)), causes)
-    return Separation(_variables_needed(sample, family), ()) if is_separated(sample, family) else None
+    direction = separating_direction(sample, family)
+    return None if direction is None else Separation(_variables_needed(sample, family, direction), ())
 
 
-def is_separated(sample: Sample, family: LogisticFamily) -> bool:
-    """Whether some direction raises one row's likelihood and lowers none: a linear program, solved on a few rows.
+def separating_direction(sample: Sample, family: LogisticFamily) -> Array | None:
+    """A direction that raises one row's likelihood and lowers none: a linear program, solved on a few rows.
 
     The rows that its answer gets most wrong are added until it holds for them all.
     """
@@ -73,11 +74,11 @@ def is_separated(sample: Sample, family: LogisticFamily) -> bool:
         limits = np.hstack([family.expand(pull, basis) for pull in family.improvements(sample.classes[chosen])]).T
         direction = linprog(-objective / len(sample), A_ub=-limits, b_ub=np.zeros(len(limits)), bounds=(-1, 1)).x
         if direction is None:
-            return True  # the solver gave up; the fit that raised the question cannot be trusted either
+            return np.asarray(objective)  # the solver gave up, and the fit that raised the question is no better
         least, most = np.hstack(over_rows(lambda rows: margins(direction, rows), len(sample), width))  # noqa: B023
         wrong = np.setdiff1d(np.flatnonzero(least < -1e-9), chosen)
         if not len(wrong):
-            return bool(most.max() > 1e-6)
+            return np.asarray(direction) if most.max() > 1e-6 else None
         chosen = np.concatenate([chosen, wrong[np.argsort(least[wrong])[: max(_ADDED_ROWS, sample.width)]]])
 
 
@@ -110,20 +111,21 @@ def _causes(sample: Sample, family: LogisticFamily, name: str) -> list[EmptyCell
     return divides[:1] if in_order or not ordered else []
 
 
-def _variables_needed(sample: Sample, family: LogisticFamily) -> tuple[str, ...]:
-    """A set of variables that still separates, and from which none can be spared."""
+def _variables_needed(sample: Sample, family: LogisticFamily, direction: Array) -> tuple[str, ...]:
+    """A few variables that still separate, none of which can be spared; or all of them, if it takes many."""
     layout = sample.layout
-    needed = [name for name in layout.variables if layout.using[name]]
-    if sample.width * family.indices > _MOST_COLUMNS_TO_NARROW:
-        return tuple(needed)
-    for name in reversed(list(needed)):
-        spared = {
-            position
-            for other in layout.variables
-            if other not in needed or other == name
-            for position in layout.using[other]
-        }
+    shares = np.abs(family.split(direction)[0] @ sample.to_basis).max(axis=0) * sample.column_sds
+    present = [name for name in layout.variables if layout.using[name]]
+
+    def enough(names: list[str]) -> bool:
+        spared = {position for other in present if other not in names for position in layout.using[other]}
         rest = [position for position in range(sample.width) if position not in spared]
-        if len(rest) > 1 and is_separated(sample.with_layout(layout.keeping(rest)), family):
-            needed.remove(name)
-    return tuple(needed)
+        return len(rest) > 1 and separating_direction(sample.with_layout(layout.keeping(rest)), family) is not None
+
+    needed = sorted(present, key=lambda name: -shares[layout.using[name]].max())[:_MOST_VARIABLES_NAMED]
+    if len(needed) < len(present) and not enough(needed):
+        return tuple(present)
+    for name in reversed(needed.copy()):
+        if enough(fewer := [other for other in needed if other != name]):
+            needed = fewer
+    return tuple(name for name in present if name in needed)

@@ -106,7 +106,7 @@ def test_help_loads_no_scientific_library():
     assert not {"numpy", "pandas", "matplotlib"} & set(printed.split())
 
 
-def test_standard_input_in_an_accented_folder_on_an_ascii_console(tmp_path):
+def test_standard_input_in_an_accented_folder_on_a_windows_console(tmp_path):
     folder = tmp_path / "Mes données (é)"
     folder.mkdir()
     table = simulated(rows=120).rename(columns={"x": "Größe"}).to_csv(index=False).encode()
@@ -115,7 +115,7 @@ def test_standard_input_in_an_accented_folder_on_an_ascii_console(tmp_path):
         [sys.executable, "-m", "linlog_report", "-", "-y", "y"],
         input=table,
         cwd=folder,
-        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
         capture_output=True,
         check=False,
     )

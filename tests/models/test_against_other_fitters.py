@@ -86,7 +86,7 @@ def test_firth_with_profile_intervals_under_separation(seed):
     assert (found["method"], found["intervals"]) == ("firth", "profile")
     assert column(slopes) == pytest.approx(peer.coef_ / spread, rel=1e-5)
     assert np.c_[column(slopes, "conf_low"), column(slopes, "conf_high")] == pytest.approx(limits, rel=2e-3, abs=1e-4)
-    assert column(slopes, "p_value") == pytest.approx(peer.pvalues_[:-1], rel=1e-3)
+    assert column(slopes, "p_value") == pytest.approx(peer.lrt_pvalues_[:-1], rel=1e-3)
 
 
 def test_firth_adds_a_half_to_each_cell_of_a_saturated_nominal_table():

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from numbers_of import by_term, column, notice, result
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
 from tables import simulated
 
 from linlog_report import InputError
@@ -128,3 +130,37 @@ def test_one_event_is_reported_without_cross_validation():
 def test_what_cannot_be_fitted_is_refused(change, options, said):
     with pytest.raises(InputError, match=said):
         result(change(simulated()), **options)
+
+
+def test_a_large_table_that_is_separated_throughout_says_that_its_intervals_are_wald():
+    numbers = np.random.default_rng(0).normal(size=(12_000, 16))
+    frame = pd.DataFrame(numbers, columns=[f"x{n}" for n in range(16)]).assign(y=lambda rows: (rows.x3 > rows.x9) * 1)
+
+    found = result(frame)
+
+    first, second = (one["message"] for one in found["notices"] if one["code"] == "separation")
+    assert "taken together, x3 and x9 tell" in first
+    assert "--intervals profile" in second
+    assert (found["logistic"]["method"], found["logistic"]["intervals"]) == ("firth", "wald")
+
+
+def test_a_profile_limit_is_where_the_highest_peak_falls_to_the_cut_off():
+    # With the outcome cut from a predictor, Firth's likelihood can have two peaks in the other coefficient.
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame({"w": random.normal(0, 7, 150).round(1), "s": random.integers(0, 2, 150)})
+    frame["y"] = (frame.w < -4) * 1
+    design = np.c_[np.ones(150), frame.w, frame.s]
+
+    def penalised(coefficients):
+        score = design @ coefficients
+        information = (design.T * expit(score) * expit(-score)) @ design
+        return log_expit((2 * frame.y.to_numpy() - 1) * score).sum() + np.linalg.slogdet(information)[1] / 2
+
+    rows = result(frame)["logistic"]["coefficients"]
+
+    limit = rows[1]["conf_low"]
+    starts = [(4 * limit + shift, gap) for shift in (-6, 0, 6) for gap in (-9, -3, 3, 9)]
+    best = max(
+        -minimize(lambda b: -penalised([b[0], limit, b[1]]), start, method="Nelder-Mead").fun for start in starts
+    )
+    assert 2 * (penalised(column(rows)) - best) == pytest.approx(3.8415, abs=0.01)

@@ -16,7 +16,7 @@ from linlog_report.design.sample import Sample
 from linlog_report.formatting import compact, ratio
 from linlog_report.models.fit import Fit
 from linlog_report.models.influence import scores, sum_over_units
-from linlog_report.models.logistic import fit_logistic, may_be_separated
+from linlog_report.models.logistic import fit_logistic, fit_unless_separated
 from linlog_report.models.logistic_families import LogisticFamily, Logit, Multinomial
 from linlog_report.results.contrast import Check, Statistic
 from linlog_report.table import Array
@@ -35,7 +35,7 @@ def proportional_odds(evidence: Evidence) -> Check | None:
         return None
     # A sample of the rows may lack a rare level.
     sample = study.sample if study.working is study.sample else study.working.with_layout(study.sample.layout)
-    untested = Check(_NAME, f"There are too many coefficients for these rows to test it. {_ADVICE}", "Not known", False)
+    untested = Check(_NAME, f"The data are too sparse to test it. {_ADVICE}", "Not known", False)
     if (splits := fit_splits(sample, len(study.outcome.classes))) is None:
         return untested
     layout, everything = sample.layout, list(range(1, sample.width))
@@ -60,10 +60,12 @@ def proportional_odds(evidence: Evidence) -> Check | None:
         return replace(row, finding=f"The odds ratios differ along the scale ({brant}), but too little to matter.")
     term = min(by_term, key=lambda term: (np.nan_to_num(by_term[term].p_value, nan=1), -by_term[term].statistic))
     example, conflicts = _by_split(study, splits, sample, term)
-    found = f"The odds ratios differ along the scale ({brant}): {example}."
+    found = f"{'The' if overall.alarming else 'There are signs that the'} odds ratios differ along the scale"
+    found += f" ({brant}): {example}."
     label = layout.term_label(term)
     answer = f"Yes, for {label}" if conflicts else f"For the size of the effect of {label}"
-    return replace(row, finding=sentences(found, _ADVICE), answer=answer, matters=True)
+    answer = answer if overall.alarming else f"Possibly, for {label}"
+    return replace(row, finding=sentences(found, _ADVICE), answer=answer, matters=overall.alarming)
 
 
 def fit_splits(sample: Sample, classes: int) -> Fit[LogisticFamily] | None:
@@ -71,16 +73,16 @@ def fit_splits(sample: Sample, classes: int) -> Fit[LogisticFamily] | None:
     if (classes - 1) * sample.width > MOST_PARAMETERS:
         return None
     parts = [replace(sample, classes=(sample.classes > level).astype(np.int8)) for level in range(classes - 1)]
-    fits = []
+    is_plain, fits = sample.weight is None and sample.cluster is None, []
     for part in parts:
-        fit = fit_logistic(part, Logit())
-        if may_be_separated(fit, part):
-            if len(parts) * len(sample) * sample.width**2 > MOST_FIRTH_WORK:
+        fit = fit_unless_separated(part, Logit())
+        if not isinstance(fit, Fit):
+            # Separated rows have no residuals for a sandwich to measure.
+            if not is_plain or len(parts) * len(sample) * sample.width**2 > MOST_FIRTH_WORK:
                 return None
             fit = fit_logistic(part, Logit(), firth=True)
         fits.append(fit)
     bread = block_diag(*(fit.bread for fit in fits))
-    is_plain = sample.weight is None and sample.cluster is None
     meat = _expected_products(fits, sample) if is_plain else _observed_products(fits, parts)
     params = np.concatenate([fit.params for fit in fits])
     df = sample.clusters - 1 if sample.clusters else math.inf
