@@ -1,14 +1,29 @@
-"""Numbers as text. A standard error has two significant digits, and what stands beside it matches."""
+"""Numbers and classes as text. A standard error has two significant digits, and what stands beside it matches."""
 
 import math
 from dataclasses import dataclass
 
+from linlog_report.names import listing
+from linlog_report.results.data import Outcome
 from linlog_report.results.models import Estimate
 
 ABSENT = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Plain digits are easier to read between these sizes; powers of ten outside them.
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 1e-5, 1e10
+
+
+def class_name(outcome: Outcome, *codes: int) -> str:
+    """One class, or any of several, as a statement about a row: `passed = yes`, `weight < 2500`, `type = a or b`."""
+    if outcome.kind == "binary" and len(outcome.levels) > 2 and codes == (0,):
+        return f"{outcome.label} ≠ {outcome.class_labels[1]}"
+    labels = listing((outcome.class_labels[code] for code in codes), last="or")
+    return labels if outcome.cut else f"{outcome.label} = {labels}"
+
+
+def rarest_class(outcome: Outcome) -> str:
+    """Of equally rare classes the last, so that an even split names the event."""
+    return class_name(outcome, min(reversed(range(len(outcome.classes))), key=lambda code: outcome.class_counts[code]))
 
 
 def places(value: float, digits: int = 2) -> int:
@@ -81,12 +96,17 @@ def ratio(log_ratio: float) -> str:
 
 def ratios(estimate: Estimate, step: float = 1) -> tuple[str, str, str]:
     """An odds ratio for this step and its limits, at one precision where they are of one size."""
-    logs = (estimate.estimate * step, estimate.conf_low * step, estimate.conf_high * step)
+    logs = (denoised(estimate) * step, estimate.conf_low * step, estimate.conf_high * step)
     if not all(abs(value) < math.log(10) for value in logs):
         return ratio(logs[0]), ratio(logs[1]), ratio(logs[2])
     middle, low, high = map(math.exp, logs)
     decimals = min(max(2, places((high - low) / 2, 1)), 12)
     return fixed(middle, decimals), fixed(low, decimals), fixed(high, decimals)
+
+
+def denoised(estimate: Estimate) -> float:
+    """Two groups that are exactly alike differ by rounding error, such as 4 × 10⁻¹⁶, which is not a finding."""
+    return 0.0 if abs(estimate.estimate) < 1e-7 * estimate.std_error else estimate.estimate
 
 
 def estimate_places(estimate: Estimate, scale: float = 1) -> int:
@@ -113,7 +133,8 @@ class Style:
 
     def interval(self, low: str, high: str) -> str:
         """Limits to print beside an estimate."""
-        if ABSENT in (low, high):
+        # Limits that are both past what is printed, such as >1,000,000, would only repeat the estimate.
+        if ABSENT in (low, high) or (low == high and low[0] in "<>"):
             return ""
         return f"[{low}, {high}]" if self.name == "apa" else f"({low} to {high})"
 

@@ -4,15 +4,18 @@ import numpy as np
 
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
-from linlog_report.formatting import compact, count
+from linlog_report.formatting import class_name, compact, count, rarest_class
 from linlog_report.models.influence import LEVERAGE_ONE, row_influence
 from linlog_report.models.separation import Divide, EmptyCell, Separation
 from linlog_report.names import listing, plural, quoted
+from linlog_report.results import conventions
 from linlog_report.results.contrast import Contrast
 
 ROWS_A_COEFFICIENT = 10
 _FEW_CLUSTERS = 50
 _SMALL_SAMPLE = 200
+_FEW_EXPECTED = 3  # rows in a cell; with fewer, chance leaves it empty more than one time in twenty
+_MOST_CODES = 7
 
 
 def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
@@ -20,35 +23,41 @@ def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
         _perfect_fit(study),
         _separation(study, study.separation) if study.separation else None,
         None if study.logistic else _no_logistic_model(),
+        _wald_under_separation(study),
         _few_events(study),
         _few_clusters(study),
         _leverage_one(study),
         _nonlinear_boundary(contrast),
+        _numbers_or_codes(study),
     ]
     return [notice for notice in found if notice]
 
 
-def _class_is(study: Study, codes: tuple[int, ...]) -> str:
-    outcome = study.outcome
-    labels = listing((outcome.class_labels[code] for code in codes), last="or")
-    return labels if outcome.cut else f"{outcome.label} = {labels}"
+def _divide(study: Study, cause: Divide) -> str:
+    variable = study.sample.layout.variables[cause.variable]
+    low, high = (class_name(study.outcome, *codes) for codes in (cause.low, cause.high))
+    name, top, bottom = variable.label, compact(cause.top), compact(cause.bottom)
+    if cause.top == variable.minimum:
+        return f"{name} is {top} in every row with {low}"
+    if cause.bottom == variable.maximum:
+        return f"{name} is {bottom} in every row with {high}"
+    if cause.top == cause.bottom:
+        return f"every row with {name} below {top} has {low}, and none with {name} above {top} does"
+    return f"{name} is at most {top} in every row with {low}, and at least {bottom} in every other row"
 
 
 def _cause(study: Study, cause: EmptyCell | Divide) -> str:
-    variable = study.sample.layout.variables[cause.variable]
     if isinstance(cause, Divide):
-        return (
-            f"{variable.label} is at most {compact(cause.top)} in every row with {_class_is(study, cause.low)}, "
-            f"and at least {compact(cause.bottom)} in every other row"
-        )
+        return _divide(study, cause)
+    variable = study.sample.layout.variables[cause.variable]
     where = f"with {variable.label} = {variable.level_labels[cause.level]}"
     present = tuple(code for code in range(len(study.outcome.classes)) if code not in cause.absent)
     if len(present) > 1:
-        return f"none of the {count(cause.people)} rows {where} has {_class_is(study, cause.absent)}"
+        return f"none of the {count(cause.people)} rows {where} has {class_name(study.outcome, *cause.absent)}"
     if cause.people == 1:
-        return f"the only row {where} has {_class_is(study, present)}"
+        return f"the only row {where} has {class_name(study.outcome, *present)}"
     rows = "both rows" if cause.people == 2 else f"all {count(cause.people)} rows"
-    return f"{rows} {where} have {_class_is(study, present)}"
+    return f"{rows} {where} have {class_name(study.outcome, *present)}"
 
 
 def _separation(study: Study, separation: Separation) -> Notice:
@@ -58,7 +67,7 @@ def _separation(study: Study, separation: Separation) -> Notice:
         more = f" (and {plural(len(causes) - 2, 'more such case')})" if len(causes) > 2 else ""
         found = "; ".join(_cause(study, cause) for cause in causes[:2]) + more
     elif len(labels) == 1:
-        found = f"the terms made from {names} tell some of the classes apart without a single mistake"
+        found = f"{names} tells the classes apart in some or all rows without a single mistake"
     else:
         found = f"taken together, {names} tell the classes apart in some or all rows without a single mistake"
     if study.logistic is None:
@@ -69,25 +78,51 @@ def _separation(study: Study, separation: Separation) -> Notice:
         )
         return Notice("separation", "warning", message)
     if study.linear.exact:
-        advice = "This follows from the exact fit."
-    elif causes and all(isinstance(cause, EmptyCell) and cause.people < 5 for cause in causes):
-        advice = "So few rows say little: consider merging rare levels."
-    elif causes:
-        advice = f"Check that {names} {'is' if len(labels) == 1 else 'are'} not a consequence or a copy of the outcome."
-    elif study.outcome.rarer < ROWS_A_COEFFICIENT * (study.sample.width - 1):
-        advice = "With few rows for each coefficient this can happen by chance, and fewer predictors may avoid it."
-    else:
-        advice = "Check that the outcome was not worked out from these predictors."
+        message = f"The exact fit also separates the classes, so the logistic model uses Firth’s correction: {found}."
+        return Notice("separation", "warning", message)
     message = (
         f"The data are separated: {found}. Ordinary logistic regression would give an infinite odds ratio, so Firth’s "
-        f"correction is used instead; it keeps the estimates finite, but their size is barely known. {advice}"
+        f"correction is used instead; it keeps that ratio finite, but its size is barely known. "
+        f"{_separation_advice(study, separation, labels)}"
     )
     return Notice("separation", "warning", message)
+
+
+def _separation_advice(study: Study, separation: Separation, labels: list[str]) -> str:
+    outcome, causes = study.outcome, separation.causes
+
+    def by_chance(cause: EmptyCell | Divide) -> bool:
+        if isinstance(cause, Divide):
+            return False
+        return cause.people * sum(outcome.class_shares[code] for code in cause.absent) < _FEW_EXPECTED
+
+    if causes and all(map(by_chance, causes)):
+        return "In such small groups this can happen by chance: consider merging rare levels."
+    if outcome.cut:
+        harmless = "This is common when a number is cut in two, and it does not affect the linear model."
+        if any(isinstance(cause, Divide) and cause.top < cause.bottom for cause in causes):
+            return f"{harmless} But if {listing(labels, 5, 'or')} was worked out from {outcome.label}, leave it out."
+        return harmless
+    if causes:
+        return f"If {listing(labels, 5, 'or')} is a consequence or a copy of the outcome, leave it out with --exclude."
+    if outcome.rarer < ROWS_A_COEFFICIENT * (study.sample.width - 1):
+        return "With few rows for each coefficient this can happen by chance, and fewer predictors may avoid it."
+    return "Check that the outcome was not worked out from these predictors."
 
 
 def _no_logistic_model() -> Notice:
     message = "The logistic model cannot be estimated on separated data, so its tables and comparisons are left out."
     return Notice("not_estimable", "info", message)
+
+
+def _wald_under_separation(study: Study) -> Notice | None:
+    if not (study.too_slow_to_profile and study.outcome.two_classes and study.spec.intervals is None):
+        return None
+    message = (
+        "The logistic intervals are Wald intervals, which are only rough under separation. With so many rows predicted "
+        "perfectly, profile intervals take minutes; --intervals profile computes them."
+    )
+    return Notice("separation", "info", message)
 
 
 def _perfect_fit(study: Study) -> Notice | None:
@@ -103,18 +138,23 @@ def _perfect_fit(study: Study) -> Notice | None:
 
 def _few_events(study: Study) -> Notice | None:
     outcome, slopes, people = study.outcome, study.sample.width - 1, study.sample.people
+    if study.logistic is None or study.linear.exact:
+        return None
     if outcome.rarer < ROWS_A_COEFFICIENT * slopes:
-        rarest = _class_is(study, (int(np.argmin(outcome.class_counts)),))
         have = (
             f"The most even split of the classes leaves only {plural(outcome.rarer, 'row')} on one side"
             if outcome.kind == "ordinal"
-            else f"Only {plural(outcome.rarer, 'row has', 'rows have')} {rarest}"
+            else f"Only {plural(outcome.rarer, 'row has', 'rows have')} {rarest_class(outcome)}"
         )
+        # Firth's estimator removes the bias away from zero.
+        estimates = "are rough" if study.logistic.firth else "may be too far from zero"
         message = (
             f"{have}, for {plural(slopes, 'coefficient')} besides the intercept; {ROWS_A_COEFFICIENT} for each is the "
-            "usual minimum. Logistic estimates may be too far from zero, and intervals are only approximate."
+            f"usual minimum. Logistic estimates {estimates}, and their intervals are only approximate."
         )
-        return Notice("few_events", "warning" if outcome.rarer < 5 * slopes else "info", message)
+        # The findings for a number come from the linear model, which this does not touch.
+        serious = outcome.rarer < conventions.ROWS_A_COEFFICIENT * slopes and not outcome.cut
+        return Notice("few_events", "warning" if serious else "info", message)
     if people < _SMALL_SAMPLE:
         message = (
             f"With {plural(people, 'row')}, intervals for logistic effects and for differences between the models are "
@@ -160,6 +200,29 @@ def _leverage_one(study: Study) -> Notice | None:
         else "Such a coefficient rests on that one row, so do not read much into it."
     )
     return Notice("leverage_one", "warning", f"{which}{why}. {effect} Consider merging rare levels.")
+
+
+def _numbers_or_codes(study: Study) -> Notice | None:
+    """Nothing in a file tells diet 1, 2, 3 from 1, 2, 3 children."""
+    sample = study.sample
+    names = [
+        name
+        for name, variable in sample.layout.variables.items()
+        if variable.kind == "number"
+        and sample.layout.stands_alone(name)
+        and not variable.origin
+        and variable.minimum in (0, 1)
+        and variable.maximum - variable.minimum < _MOST_CODES
+        and not (sample.values[name] % 1).any()
+    ]
+    if not names:
+        return None
+    holds, was = ("holds", "was used as an amount") if len(names) == 1 else ("each hold", "were used as amounts")
+    message = (
+        f"{listing(map(quoted, names))} {holds} a few whole numbers, and {was}, with the same effect for every step. "
+        "If the numbers are codes for groups, use --categorical."
+    )
+    return Notice("numbers_or_codes", "info", message)
 
 
 def _nonlinear_boundary(contrast: Contrast) -> Notice | None:

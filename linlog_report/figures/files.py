@@ -2,13 +2,14 @@
 
 import io
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from linlog_report.figures.lettering import FONTS, SIZE
 from linlog_report.figures.painting import RendererBase, RendererSVG, paint
 from linlog_report.figures.scene import Scene
 from linlog_report.figures.settings import own_settings
 
+_Renderer: Any = RendererSVG  # not every matplotlib gives it types
 _DPI = 300
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _SHARED_STYLE = (
@@ -19,20 +20,29 @@ _SHARED_STYLE = (
 _REPEATED = re.compile(
     r"font-size: [^;]*; font-family: [^;]*; | transform=\"rotate\(-?0 [^\"]*\"|(?<=[\d\"z]) \n| (?=[\d.-]+ [\d.-]+ \n)"
 )
+# Defaults need not be said, nor the spaces in a style.
+_NEEDLESS = re.compile(r"stroke-dashoffset: 0; |text-anchor: start; |(?<=[:;]) ")
+# A level or upright stroke needs only one number.
+_LEVEL, _UPRIGHT = re.compile(r"(M[\d.]+ ([\d.]+))L([\d.]+) \2(?![\d.])"), re.compile(r"(M([\d.]+) [\d.]+)L\2 ")
 _STYLE_SHEET = re.compile(r"<defs>\s*<style.*?</defs>", re.DOTALL)
 
 
 def to_svg(scene: Scene, salt: str) -> bytes:
     """One `<svg>` element, to stand alone or inside a page."""
     with own_settings(salt):
-        renderer = RendererSVG(
+        renderer = _Renderer(
             round(scene.width, 1), round(scene.height, 1), text := io.StringIO(), metadata=_NO_METADATA
         )
         paint(scene, renderer)
         renderer.finalize()
     body = _STYLE_SHEET.sub("", text.getvalue().partition("<svg")[2], count=1)
     # Only inside tags: a name may hold any text.
-    return f"<svg {_SHARED_STYLE}{re.sub('<[^>]*>', lambda tag: _REPEATED.sub('', tag[0]), body)}".encode()
+    return f"<svg {_SHARED_STYLE}{re.sub('<[^>]*>', lambda tag: _shortened(tag[0]), body)}".encode()
+
+
+def _shortened(tag: str) -> str:
+    tag = _NEEDLESS.sub("", _REPEATED.sub("", tag))
+    return _UPRIGHT.sub(r"\1V", _LEVEL.sub(r"\1H\3", tag))
 
 
 def to_printed(scene: Scene, form: Literal["pdf", "png"]) -> bytes:

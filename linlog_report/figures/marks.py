@@ -16,6 +16,7 @@ _OUTLINES = {
 }
 _SEGMENT_WIDTHS = {"interval": 0.85, "faint": 0.45, "strong": 1.4, "dotted": 0.7}
 _TINT = 0.15
+_UNSEEN = 0.06  # points
 
 
 def draw(mark: Mark, area: Area) -> list[Shape]:
@@ -28,7 +29,7 @@ def draw(mark: Mark, area: Area) -> list[Shape]:
             outline = np.vstack([area.place(mark.x, mark.low), area.place(mark.x, mark.high)[::-1]])
             layer = isinstance(mark.ink, Shade) and mark.ink.palette == "ordered"
             edge, opacity = (theme.PAPER, 1) if layer else (None, _TINT)
-            return [Fill([_finite(outline)], theme.pen(mark.ink).colour, opacity, edge)]
+            return [Fill([_simplified(_finite(outline))], theme.pen(mark.ink).colour, opacity, edge)]
         case Segments():
             return _segments(mark, area)
         case Rug():
@@ -55,11 +56,23 @@ def _finite(points: Array) -> Array:
     return kept
 
 
+def _simplified(path: Array) -> Array:
+    """Without the points that nobody could tell from the stroke between their neighbours."""
+    for _ in range(3):  # each pass looks at every other point, so that the errors stay small
+        before, middle, after = path[:-2:2], path[1:-1:2], path[2::2]
+        kept = np.ones(len(path), dtype=bool)
+        (x, y), (dx, dy) = (middle - before).T, (after - before).T
+        along = np.clip((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1e-12), 0, 1)
+        kept[1:-1:2] = np.hypot(x - along * dx, y - along * dy) > _UNSEEN
+        path = path[kept]
+    return path
+
+
 def _line(mark: Line, area: Area) -> list[Shape]:
     pen = theme.pen(mark.ink)
     width = 0.6 if mark.ink == "guide" else 1.0 if mark.thin else 1.5
     dashes = tuple(width * dash for dash in pen.dashes)
-    return [Stroke([_finite(area.place(mark.x, mark.y))], pen.colour, width, dashes)]
+    return [Stroke([_simplified(_finite(area.place(mark.x, mark.y)))], pen.colour, width, dashes)]
 
 
 def _points(mark: Points, area: Area) -> list[Shape]:

@@ -28,7 +28,7 @@ _WIDER_COVERAGE = (
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic"),
     *("Hiragino Sans", "WenQuanYi Zen Hei", "Arial Unicode MS"),
 )
-_ALIGNMENT = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
+_ALIGNMENT: dict[str, tuple[Any, float]] = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
 _COATS = 8
 _AS_PLACED = IdentityTransform()
 

@@ -26,11 +26,13 @@ _SCALES = (
     "very dissatisfied|very unsatisfied|extremely dissatisfied;dissatisfied|unsatisfied;somewhat dissatisfied;"
     "neutral|neither satisfied nor dissatisfied;somewhat satisfied;satisfied;very satisfied|extremely satisfied",
     "very unlikely;unlikely;somewhat unlikely;neutral;somewhat likely;likely;very likely",
-    "terrible|very poor|very bad;poor|bad;fair;average|ok|okay|neutral;good;very good;excellent;outstanding",
+    "terrible|very poor|very bad;poor|bad;fair;average|medium|ok|okay|neutral;good;very good;excellent;outstanding",
     "none|absent|no|normal;minimal;slight;mild;some;moderate;marked;severe;very severe|extreme|critical",
     "not at all;slightly|a little;somewhat;moderately;quite a bit;very|a lot|very much;extremely",
     "very small;small;medium;large|big;very large|extra large",
     "much worse;worse;same|no change|unchanged;better|improved;much better",
+    "far too little|far too few;too little|too few|too low|not enough;about right|just right;"
+    "too much|too many|too high;far too much|far too many",
     "very negative;negative;neutral;positive;very positive",
     "very easy;easy;medium|moderate;hard|difficult;very hard|very difficult",
 )

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from linlog_report.errors import Notice
-from linlog_report.names import quoted
+from linlog_report.names import folded, quoted
 from linlog_report.table import Column, Table
 
 _IDENTIFIER = re.compile(
@@ -14,6 +14,8 @@ _IDENTIFIER = re.compile(
     r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person|customer|user)"
     r" ?(id|no|nr|num|number|code)?$"
 )
+_FEWEST_IDENTITIES = 10
+_ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12
 
 
 def has_identifier_name(name: str) -> bool:
@@ -38,12 +40,31 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
         for name, reason in reasons.items()
         if reason
     ]
-    return [name for name, reason in reasons.items() if not reason], notices
+    used = [name for name, reason in reasons.items() if not reason]
+    return used, notices + [_repeating_identifier(name) for name in used if _identifies_groups(table.columns[name])]
+
+
+def _identifies_groups(column: Column) -> bool:
+    """An identifier whose values repeat, as a patient's does over several visits. `student` may just be yes or no."""
+    if not has_identifier_name(column.name):
+        return False
+    values = column.values[~column.missing]
+    return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and not (values % 1).any()
+
+
+def _repeating_identifier(name: str) -> Notice:
+    message = (
+        f"{quoted(name)} is named like an identifier, but its values repeat, so it was kept as a predictor. "
+        "If it only says which rows belong together, name it with --cluster; to leave it out, use --exclude."
+    )
+    return Notice("identifier_used", "warning", message)
 
 
 def reason_to_set_aside(column: Column) -> str | None:
     if _is_constant(column):
         return "it has the same value in every row" + (" that has one" if column.missing.any() else "")
+    if folded(column.name) in _ROW_NAMES:
+        return "it holds the rows’ names; name it with -x to use it"
     if column.levels is not None:
         if 2 < len(column.levels) == len(column.values):
             return "every row has a different value, as names and identifiers do"

@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.document import Block, Cell, Heading, Row, Table, Text, emphasis
-from linlog_report.formatting import ABSENT, count, estimate_places, fixed, percent, significant
+from linlog_report.formatting import ABSENT, count, denoised, estimate_places, fixed, percent, significant
 from linlog_report.results import Results
 from linlog_report.results.models import Estimate, Logistic, Model, TermTest
 from linlog_report.sections.cells import P, number_column, row, term_rows, text_column
@@ -13,17 +13,20 @@ from linlog_report.sections.methods import reference_list
 from linlog_report.sections.phrases import LINEAR, LOGISTIC, confidence, errors_name, style_of, units
 from linlog_report.sections.teaching import differences_blocks
 
+_MOST_ROWS = 100
 _R_SQUARED: Text = (emphasis("R"), "²")
 _TEST_NAMES: dict[str, Text] = {"F": emphasis("F"), "likelihood-ratio": "LR χ²", "wald": "Wald χ²"}
 
 
 def appendix(results: Results) -> list[Block]:
-    odds = odds_ratio_table(results) if results.spec.style != "medical" else None
+    # Many classes would repeat these tables once a class, for hundreds of rows.
+    brief = results.outcome.kind == "nominal" and len(results.linear.coefficients) > _MOST_ROWS
+    odds = odds_ratio_table(results) if results.spec.style != "medical" and not brief else None
     parts: dict[str, list[Block]] = {
         "Fit statistics": [_fit_statistics(results)],
         "A joint test for each term": [_term_tests(results)] if results.linear.term_tests else [],
         "Unadjusted odds ratios": [odds] if odds and len(results.variables) > 1 else [],
-        "More on the linear coefficients": [] if results.linear.exact else [_linear_details(results)],
+        "More on the linear coefficients": [] if results.linear.exact or brief else [_linear_details(results)],
         "Residual and influence plots": list(figures_for("appendix", results)),
         "How the two models differ": list(differences_blocks(results)),
     }
@@ -116,7 +119,7 @@ def _linear_details(results: Results) -> Table:
 
     def cells(estimate: Estimate) -> list[str]:
         key, decimals = (estimate.term, estimate.level), estimate_places(estimate)
-        values = [fixed(estimate.estimate, decimals), fixed(round(linear.standardised[key], 9), 2)]
+        values = [fixed(denoised(estimate), decimals), fixed(round(linear.standardised[key], 9), 2)]
         for one in (estimate, classical[key]) if classical else ():
             values += [fixed(one.std_error, decimals), style.p(one.p_value)]
         return values

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 
 from linlog_report.document import Cell, Row, TableColumn, Text, emphasis
-from linlog_report.formatting import ABSENT, Style, estimate_places, fixed, ratios
+from linlog_report.formatting import ABSENT, Style, class_name, denoised, estimate_places, fixed, ratios
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate
-from linlog_report.sections.phrases import class_name, effect_label, row_label
+from linlog_report.sections.phrases import effect_label, row_label
 
 P = emphasis("p")
 
@@ -21,6 +21,11 @@ def number_column(heading: Text, aside: Text = "", group: str = "") -> TableColu
     return TableColumn(Cell(heading, aside), "number", group)
 
 
+def headings(*names: Text | Cell) -> tuple[TableColumn, ...]:
+    """A column of text, then columns of numbers."""
+    return tuple(TableColumn(cell, "number" if place else "text") for place, cell in enumerate(row(*names).cells))
+
+
 def row(*cells: Cell | Text, indent: bool = False) -> Row:
     return Row(tuple(cell if isinstance(cell, Cell) else Cell(cell) for cell in cells), indent)
 
@@ -31,7 +36,7 @@ def interval_cell(estimate: float, low: float, high: float, decimals: int, style
 
 def error_cell(estimate: Estimate, scale: float, decimals: int) -> Cell:
     error = fixed(estimate.std_error * scale, decimals)
-    return Cell(fixed(estimate.estimate * scale, decimals), "" if error == ABSENT else f"({error})")
+    return Cell(fixed(denoised(estimate) * scale, decimals), "" if error == ABSENT else f"({error})")
 
 
 def estimate_cell(estimate: Estimate | None, style: Style, scale: float = 1, decimals: int | None = None) -> Cell:
@@ -42,7 +47,7 @@ def estimate_cell(estimate: Estimate | None, style: Style, scale: float = 1, dec
     if style.name == "aea":
         return error_cell(estimate, scale, decimals)
     return interval_cell(
-        estimate.estimate * scale, estimate.conf_low * scale, estimate.conf_high * scale, decimals, style
+        denoised(estimate) * scale, estimate.conf_low * scale, estimate.conf_high * scale, decimals, style
     )
 
 

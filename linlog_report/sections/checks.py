@@ -9,7 +9,7 @@ from linlog_report.results import Results
 from linlog_report.results.contrast import Effect, OtherCut
 from linlog_report.sections.cells import effect_rows, estimate_cell, number_column, reference_cell, row, text_column
 from linlog_report.sections.charts import figures_for
-from linlog_report.sections.phrases import confidence, shared_scale, style_of, units
+from linlog_report.sections.phrases import confidence, row_numbering, shared_scale, style_of, units
 
 
 def checks(results: Results) -> list[Block]:
@@ -34,6 +34,7 @@ def _table(results: Results) -> Table:
         rows=tuple(
             row(one.name, one.finding, strong(one.answer) if one.matters else one.answer) for one in results.checks
         ),
+        note=row_numbering(results),
     )
 
 

@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.document import Cell, Row, Table, Text, emphasis
-from linlog_report.formatting import ABSENT, count, estimate_places, fixed, ratio, span
+from linlog_report.formatting import ABSENT, count, denoised, estimate_places, fixed, ratio, span
 from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
@@ -60,7 +60,7 @@ def _test_columns(results: Results, model: Model) -> tuple[Text, ...]:
 
 def _test_cells(results: Results, estimate: Estimate) -> tuple[str, ...]:
     style, decimals = style_of(results), estimate_places(estimate)
-    value = 0 if abs(estimate.statistic) < 1e-9 else estimate.estimate  # zero but for rounding
+    value = denoised(estimate)
     limits = span(estimate.conf_low, estimate.conf_high, decimals)
     if style.name == "apa":
         limits = style.interval(fixed(estimate.conf_low, decimals), fixed(estimate.conf_high, decimals)) or ABSENT
@@ -124,9 +124,11 @@ def _logistic(results: Results, logistic: Logistic) -> Table:
     kind = {"ordinal": "Ordinal logistic", "nominal": "Multinomial logistic"}.get(outcome.kind, "Logistic")
 
     def cells(estimate: Estimate) -> tuple[str, ...]:
-        return *_test_cells(results, estimate), "" if estimate.term == intercept else ratio(estimate.estimate)
+        return *_test_cells(results, estimate), "" if estimate.term == intercept else ratio(denoised(estimate))
 
     method = "Firth’s penalised likelihood" if logistic.method == "firth" else "Maximum likelihood"
+    from_ratio = logistic.method == "firth" and logistic.intervals == "profile"
+    statistic = ", so z is not the coefficient over its SE" * from_ratio
     return Table(
         name="logistic-coefficients",
         title=f"{kind} regression.",
@@ -134,7 +136,7 @@ def _logistic(results: Results, logistic: Logistic) -> Table:
         columns=(text_column("Term"), *map(number_column, (*_test_columns(results, logistic), "Odds ratio"))),
         rows=term_rows(results, logistic.coefficients, cells, f", against {outcome.class_labels[0]}")
         + _threshold_rows(results, logistic, [_test_cells(results, one) for one in logistic.thresholds]),
-        note=f"{method}; {logistic_inference(logistic)}. These coefficients and the linear ones are on "
+        note=f"{method}; {logistic_inference(logistic)}{statistic}. These coefficients and the linear ones are on "
         f"different scales, so their sizes cannot be compared.{_references(results)}",
     )
 
@@ -163,7 +165,8 @@ def _side_by_side(results: Results) -> Table:
         caption=f"(1) Change in {_linear_target(results)}. (2) Change in the log-odds {odds_of(results)}.",
         columns=(text_column("Term"), number_column(("(1) ", LINEAR)), number_column(("(2) ", LOGISTIC))),
         rows=rows,
-        note=f"Standard errors in parentheses: {errors}. The two columns are on different scales.{_references(results)}",
+        note=f"Standard errors in parentheses: {errors}. The two columns are on different scales."
+        + _references(results),
     )
 
 

@@ -5,15 +5,16 @@ import math
 from collections.abc import Sequence
 
 from linlog_report.document import Block, Bullets, Cell, Paragraph, Row, Table, emphasis
-from linlog_report.formatting import ABSENT, count, fixed, percent, places
+from linlog_report.formatting import ABSENT, class_name, count, fixed, percent, places
 from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.data import ByClass, DroppedAgainstKept
 from linlog_report.sections.cells import number_column, row, text_column
-from linlog_report.sections.phrases import class_name, units, value_text
+from linlog_report.sections.phrases import units, value_text
 
 _CLASSES_A_TABLE = 5
 _NOTABLE_DIFFERENCE, _MOST_COMPARED = 0.5, 8
+_FEWEST_COMPARED = 10  # dropped rows
 
 
 def data(results: Results) -> list[Block]:
@@ -25,7 +26,9 @@ def data(results: Results) -> list[Block]:
         one.message for one in results.notices if one.severity == "info" and one.code != "nonlinear_boundary"
     ):
         blocks += [Paragraph("Notes on the data and how they were read:"), Bullets(notes)]
-    return [*blocks, _gaps(results)] if results.data.gaps else blocks
+    # A notice counts the gaps; a few dropped rows are too few to compare with the rest.
+    dropped = results.data.rows_read - results.data.rows_used
+    return [*blocks, _gaps(results)] if results.data.gaps and dropped >= _FEWEST_COMPARED else blocks
 
 
 def _labels(results: Results) -> dict[str, str]:
@@ -113,7 +116,7 @@ def _gaps(results: Results) -> Table:
         decimals = max(places(max(abs(entry.dropped), abs(entry.kept)), 3), 0)
         return "mean", fixed(entry.dropped, decimals), fixed(entry.kept, decimals), difference
 
-    differ = [labels.get(name, name) for name in notable if compared[name].rows >= 10]
+    differ = [labels.get(name, name) for name in notable if compared[name].rows >= _FEWEST_COMPARED]
     return Table(
         name="missing",
         title="Missing values,",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from linlog_report.document import Equation
-from linlog_report.formatting import compact, estimate_places, fixed, places
+from linlog_report.formatting import compact, denoised, estimate_places, fixed, places
 from linlog_report.maths import Brackets, Node, Number, Operator, Subscript, Symbol, Words
 from linlog_report.results import Results
 from linlog_report.results.data import DesignColumn
@@ -20,6 +20,8 @@ def linear_equations(results: Results) -> list[Equation]:
         if outcome.kind in ("binary", "nominal"):
             left = (Symbol("P"), Brackets(Words(event_name(results) if level is None else level_label(outcome, level))))
         rows = [row for row in results.linear.coefficients if row.level == level]
+        if results.linear.exact:  # terms that play no part would hide those that do
+            rows = [row for row in rows if row.estimate] or rows[:1]
         equations.append(Equation(((left, Operator("=")), *_terms(results, rows))))
     return equations
 
@@ -48,14 +50,15 @@ def _shown(results: Results, levels: Sequence[str | None]) -> Sequence[str | Non
 def _terms(results: Results, rows: Sequence[Estimate]) -> list[Node]:
     columns = {column.name: column for column in results.recipe.columns}
     terms: list[Node] = []
-    for row in rows[:_MOST_TERMS]:
-        size = abs(row.estimate)
+    shown = rows if len(rows) <= _MOST_TERMS + 2 else rows[:_MOST_TERMS]
+    for row in shown:
+        size = abs(denoised(row))
         decimals = max(estimate_places(row), places(size, 3), 0) + _digits_lost(results)
         number = Number(fixed(size, decimals) if row.std_error > 0 else compact(size, 8))
-        sign: Node = Operator("−") if row.estimate < 0 else Operator("+") if terms else ()
+        sign: Node = Operator("−") if denoised(row) < 0 else Operator("+") if terms else ()
         terms.append((sign, number, *_times(columns[row.term])))
-    if len(rows) > _MOST_TERMS:
-        terms.append((Operator("+"), Words(f"{len(rows) - _MOST_TERMS} more terms")))
+    if len(rows) > len(shown):
+        terms.append((Operator("+"), Words(f"{len(rows) - len(shown)} more terms")))
     return terms
 
 

@@ -3,10 +3,11 @@
 import math
 
 from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text
-from linlog_report.formatting import ABSENT, estimate_places, fixed, places
+from linlog_report.formatting import ABSENT, Style, estimate_places, fixed, places
 from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
+from linlog_report.results.models import Estimate
 from linlog_report.sections.cells import (
     P,
     effect_rows,
@@ -24,12 +25,14 @@ from linlog_report.sections.phrases import (
     LOGISTIC,
     confidence,
     effect_label,
+    effects_comparable,
     errors_name,
     level_label,
     log_odds_ratios,
-    probability_of,
+    sentences,
     shared_scale,
     style_of,
+    subject,
     units,
 )
 
@@ -47,7 +50,7 @@ def estimates(results: Results) -> list[Block]:
     blocks += coefficient_tables(results)
     if results.spec.style == "medical" and (table := odds_ratio_table(results)):
         blocks.append(table)
-    if results.logistic and not (results.linear.exact and results.outcome.cut):
+    if results.logistic and effects_comparable(results):
         blocks += [Heading("Both models on one scale"), Paragraph(comparison(results)), effects_table(results)]
     return [*blocks, *figures_for("estimates", results)]
 
@@ -113,7 +116,7 @@ def effects_table(results: Results) -> Table:
         row: list[Cell | Text] = [
             estimate_cell(one, style, scale, decimals) for one in (effect.linear, effect.logistic)
         ]
-        row += [estimate_cell(effect.difference, style, scale)] if differ else []
+        row += [_difference_cell(effect.difference, style, scale)] if differ else []
         p_value = style.p(log_odds.p_value) if log_odds else ABSENT
         return [*row, ratio_cell(log_odds, style, effect.variable.step), p_value] if with_odds else row
 
@@ -127,10 +130,9 @@ def effects_table(results: Results) -> Table:
         columns += [number_column("Odds ratio", group="Change in odds"), number_column(P, group="Change in odds")]
         at_reference.append(reference_cell("1"))
     beside = "standard errors in parentheses" if style.name == "aea" else f"{confidence(results)} confidence intervals"
-    about = f"the {probability_of(results)}" if outcome.two_classes else outcome.label
     return Table(
         name="effects",
-        title=f"Average effects on {about},",
+        title=f"Average effects on {subject(results)},",
         caption=f"with {beside}.",
         columns=tuple(columns),
         rows=effect_rows(results, results.contrast.effects, cells, at_reference),
@@ -138,23 +140,38 @@ def effects_table(results: Results) -> Table:
     )
 
 
+def _difference_cell(difference: Estimate | None, style: Style, scale: float) -> Cell:
+    """Its interval can be far wider than its standard error suggests, and then it sets the digits."""
+    if difference is None or not (reach := difference.conf_high - difference.conf_low) > 10 * difference.std_error:
+        return estimate_cell(difference, style, scale)
+    return estimate_cell(difference, style, scale, places(reach * scale / 4))
+
+
+def _passes_100_points(results: Results, effect: Effect) -> bool:
+    if results.outcome.kind == "ordinal" or effect.category is None:
+        return False
+    return any(one and max(-one.conf_low, one.conf_high) > 1 for one in (effect.linear, effect.logistic))
+
+
 def _effects_note(results: Results, differ: bool, with_odds: bool) -> str:
     assert results.logistic is not None
     effects = results.contrast.effects
-    sentences = [
+    notes = [
         f"Each effect is averaged over the {units(results)}.",
-        "A number’s is its slope times the step shown." * any(one.category is None for one in effects),
-        "A 0/1 predictor’s is 1 against 0." * any(one.variable.kind == "flag" for one in effects),
+        "For a number, it is the slope times the step shown." * any(one.category is None for one in effects),
+        "For a 0/1 predictor, it is 1 against 0." * any(one.variable.kind == "flag" for one in effects),
         "The linear probability is the chance of passing the cut if errors are normal." * bool(results.outcome.cut),
-        f"Linear intervals use {errors_name(results.linear)} standard errors.",
+        f"Linear intervals use {errors_name(results.linear)} standard errors." * (not results.linear.exact),
+        "The intervals are approximate, so they can pass the 100 points that a probability can move."
+        * any(_passes_100_points(results, one) for one in effects),
         "Differences are taken before rounding, and their intervals allow for both models using the same rows."
         * differ,
     ]
     if with_odds:
-        sentences += [
+        notes += [
             f"An odds ratio multiplies the odds {odds_of(results)}, not the probability; "
             f"these have {logistic_inference(results.logistic)}.",
             "A predictor in a function or an interaction has no single odds ratio."
             * any(not one.alone for one in effects),
         ]
-    return " ".join(filter(None, sentences))
+    return sentences(*notes)

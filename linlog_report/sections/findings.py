@@ -4,21 +4,22 @@ import math
 from dataclasses import dataclass
 
 from linlog_report.document import Text, strong
-from linlog_report.formatting import estimate_places, fixed, percent, ratios
+from linlog_report.formatting import class_name, denoised, estimate_places, fixed, percent, ratios
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
+from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate
 from linlog_report.sections.phrases import (
     confidence,
     how_many,
-    level_label,
     log_odds_ratios,
-    probability_of,
     shared_scale,
     step_text,
+    subject,
 )
 
 _FEW_AT_A_LEVEL = 15
+_MOST_FINDINGS, _MANY_EFFECTS = 3, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +45,38 @@ def uses_linear(results: Results) -> bool:
 
 
 def lead_in(results: Results) -> str:
-    held = (
-        ", with the other predictors held fixed" if len({e.variable.name for e in results.contrast.effects}) > 1 else ""
-    )
-    outcome = results.outcome
+    held = ", with the other predictors held fixed" * (len({e.variable.name for e in results.contrast.effects}) > 1)
     if uses_linear(results):
-        return f"What the linear model finds for {outcome.label}{held}:"
-    about = f"the {probability_of(results)}" if outcome.two_classes else outcome.label
-    return f"What the logistic model finds for {about}{held}:"
+        return f"What the linear model finds for {results.outcome.label}{held}:"
+    return f"What the logistic model finds for {subject(results)}{held}:"
 
 
-def findings(results: Results, most: int = 3) -> tuple[Text, ...]:
+def findings(results: Results, most: int = _MOST_FINDINGS) -> tuple[Text, ...]:
+    return tuple(_sentence(results, finding) for finding in _clearest_first(results)[:most])
+
+
+def caution(results: Results) -> str:
+    """How the list of findings, taken as a whole, could mislead."""
+    found, folds = _clearest_first(results)[:_MOST_FINDINGS], results.contrast.cross_validation
+    if settled := [finding.basis for finding in found if finding.basis.direction]:
+        tried = len(results.contrast.effects)
+        doubtful = max(one.p_value for one in settled) > (1 - results.spec.confidence) / tried
+        return (
+            f"These are the clearest of {tried:,} effects, and among so many a few can look clear by chance."
+            if doubtful and tried >= _MANY_EFFECTS
+            else ""
+        )
+    # Unsettled findings read as "nothing matters", even where the model as a whole predicts well.
+    if len(found) > 1 and folds and folds.scores["linear" if uses_linear(results) else "logistic"].skill.low > 0:
+        return (
+            "Together the predictors do help to predict, but the data cannot say which of them deserve the credit. "
+            "A model with fewer of them (-x) may give clearer findings."
+        )
+    return ""
+
+
+def _clearest_first(results: Results) -> list[_Finding]:
+    """One a predictor."""
     odds = {} if uses_linear(results) else log_odds_ratios(results)
     profiled = results.logistic is not None and results.logistic.intervals == "profile"
     candidates = []
@@ -74,7 +96,7 @@ def findings(results: Results, most: int = 3) -> tuple[Text, ...]:
     clearest: dict[str, _Finding] = {}
     for finding in sorted(candidates, key=lambda finding: finding.clarity, reverse=True):
         clearest.setdefault(finding.effect.variable.name, finding)
-    return tuple(_sentence(results, finding) for finding in list(clearest.values())[:most])
+    return list(clearest.values())
 
 
 def _sentence(results: Results, finding: _Finding) -> Text:
@@ -83,29 +105,47 @@ def _sentence(results: Results, finding: _Finding) -> Text:
     return _settled(results, finding) if finding.estimate.direction else _unsettled(results, finding)
 
 
-def _change(effect: Effect, start: bool = False) -> Text:
-    """`an increase of 10 in age`; `smoker = yes, rather than no,`."""
+def _extra(variable: Variable) -> str:
+    """`extra 10 units`, `extra day`."""
+    if variable.step == 1:
+        return "extra day" if variable.origin else "extra unit"
+    return f"extra {step_text(variable)}{'' if variable.origin else ' units'}"
+
+
+def _each_extra(variable: Variable) -> Text:
+    return (f"Each {_extra(variable)} of ", strong(variable.label))
+
+
+def _groups(effect: Effect) -> tuple[Text, str]:
+    """The level and its reference: `smoker = yes`, `smoker = no`."""
     variable = effect.variable
+    level, reference = (f"{variable.label} = {variable.level_labels[code]}" for code in (effect.category or 0, 0))
+    return strong(level), reference
+
+
+def _open_question(effect: Effect) -> Text:
+    """A level that is not told apart from the reference says nothing of the category's other levels."""
     if effect.category is None:
-        return (f"{'An' if start else 'an'} increase of {step_text(variable)} in ", strong(variable.label))
-    labels = variable.level_labels
-    return (
-        "Having " if start else "having ",
-        strong(f"{variable.label} = {labels[effect.category]}"),
-        f", rather than {labels[0]},",
-    )
+        average = "" if effect.alone else " on average"
+        name = strong(effect.variable.label)
+        return ("The data do not settle whether ", name, f" matters{average}: each {_extra(effect.variable)} ")
+    level, reference = _groups(effect)
+    return ("The data do not settle how ", level, f" compares with {reference}: ")
+
+
+def _class_of(results: Results, effect: Effect) -> str:
+    """` that vote = Labour`, for a nominal outcome."""
+    outcome = results.outcome
+    return "" if effect.level is None else f" that {class_name(outcome, outcome.classes.index(effect.level))}"
 
 
 def _quantity(results: Results, effect: Effect) -> tuple[str, str]:
     """What goes up or down, and its unit."""
-    outcome = results.outcome
-    if outcome.kind == "ordinal":
-        return "an average score", ""
+    if results.outcome.kind == "ordinal":
+        return "average score", ""
     if uses_linear(results):
-        return f"an average {outcome.label}", ""
-    if effect.level is not None:
-        return f"a probability of {level_label(outcome, effect.level)}", " percentage points"
-    return "a probability", " percentage points"
+        return f"average of {results.outcome.label}", ""
+    return f"probability{_class_of(results, effect)}", " percentage points"
 
 
 def _higher_or_lower(value: float, decimals: int, unit: str = "") -> str:
@@ -118,47 +158,67 @@ def _settled(results: Results, finding: _Finding) -> Text:
     low, high = sorted(abs(limit * scale) for limit in (estimate.conf_low, estimate.conf_high))
     detail = f"{confidence(results)} CI {fixed(low, decimals)} to {fixed(high, decimals)}"
     if finding.log_odds and results.outcome.kind != "nominal":
-        detail += f"; odds ratio {ratios(finding.log_odds, effect.variable.step)[0]}"
-    after = ""
-    if effect.category is not None and unit:
+        of_what = " for a higher class" * (results.outcome.kind == "ordinal")
+        detail += f"; odds ratio{of_what} {ratios(finding.log_odds, effect.variable.step)[0]}"
+    change = estimate.estimate * scale
+    if effect.category is not None:
+        level, reference = _groups(effect)
+        start = f"The {quantity} is {_higher_or_lower(change, decimals, unit)} with "
+        return (start, level, f" than with {reference} ({detail}){_caveats(results, finding)}.")
+    size = f"{'fall' if change < 0 else 'rise'} of {fixed(abs(change), decimals)}{unit}"
+    average = ", on average" if effect.alone and unit else ""
+    return (
+        _each_extra(effect.variable),
+        f" goes with a {size} in the {quantity}{average} ({detail}){_caveats(results, finding)}.",
+    )
+
+
+def _caveats(results: Results, finding: _Finding) -> str:
+    effect, text = finding.effect, ""
+    is_probability = bool(_quantity(results, effect)[1])
+    if effect.category is not None and is_probability:
         before, then = effect.logistic_ends
         places = int(abs(then - before) < 0.03 or min(before, then) < 0.03)
-        after = f": {percent(then, places)} against {percent(before, places)}"
+        text = f", or {percent(then, places)} against {percent(before, places)}"
     elif not effect.alone:
-        after = "; this is an average, as the model lets the size vary from row to row"
+        text = "; this is an average, as the model lets the size vary from row to row"
+    elif is_probability and max(-finding.estimate.conf_low, finding.estimate.conf_high) * finding.scale > 100:
+        text = "; a slope this steep holds only over a shorter step"
     fewest = min(effect.variable.level_counts[code] for code in (0, effect.category)) if effect.category else math.inf
-    if fewest < _FEW_AT_A_LEVEL <= results.data.n / 4:
-        after += f", though one of these groups has only {how_many(results, fewest)}"
-    average = ", on average" if effect.category is None and effect.alone and unit else ""
-    size = _higher_or_lower(estimate.estimate * scale, decimals, unit)
-    return (_change(effect, start=True), f" goes with {quantity} that is {size}{average} ({detail}){after}.")
+    if fewest < min(_FEW_AT_A_LEVEL, results.data.n / 10):
+        text += f", though one of these groups has only {how_many(results, fewest)}"
+    return text
 
 
 def _unsettled(results: Results, finding: _Finding) -> Text:
     effect, estimate, scale = finding.effect, finding.estimate, finding.scale
     decimals, (quantity, unit) = estimate_places(estimate, scale), _quantity(results, effect)
     low, high = (fixed(abs(limit * scale), decimals) for limit in (estimate.conf_low, estimate.conf_high))
-    middle = "no change" if abs(estimate.statistic) < 1e-9 else _higher_or_lower(estimate.estimate * scale, decimals)
-    return (
-        "Not settled: " if effect.alone else "Not settled on average: ",
-        _change(effect),
-        f" goes with {quantity} anywhere from {low}{unit} lower to {high} higher (estimate: {middle}).",
-    )
+    change = estimate.estimate * scale
+    if effect.category is None:
+        span = f"goes with anything from a fall of {low}{unit} to a rise of {high} in the {quantity}"
+        middle = f"a {'fall' if change < 0 else 'rise'} of {fixed(abs(change), decimals)}"
+    else:
+        span = f"the {quantity} could be anything from {low}{unit} lower to {high} higher"
+        middle = _higher_or_lower(change, decimals)
+    return (_open_question(effect), f"{span} (estimate: {middle if denoised(estimate) else 'no change'}).")
 
 
 def _by_odds(results: Results, finding: _Finding) -> Text:
     effect, log_odds = finding.effect, finding.basis
     middle, low, high = ratios(log_odds, effect.variable.step)
-    detail = f"odds ratio {middle}, {confidence(results)} profile interval {low} to {high}"
-    odds = "odds" if effect.level is None else f"odds of {level_label(results.outcome, effect.level)}"
+    limits = "as are both limits" if low == high else f"{confidence(results)} profile interval {low} to {high}"
+    detail, odds = f"(odds ratio {middle}, {limits})", f"odds{_class_of(results, effect)}"
     if not log_odds.direction:
-        return ("Not settled: ", _change(effect), f" could go with lower or higher {odds} ({detail}).")
-    vague = (
-        ", but by how much is barely known"
-        if (log_odds.conf_high - log_odds.conf_low) * effect.variable.step > 3
-        else ""
-    )
-    return (
-        _change(effect, start=True),
-        f" goes with {'higher' if log_odds.direction > 0 else 'lower'} {odds}{vague} ({detail}).",
-    )
+        either = (
+            f"could go with lower or higher {odds}"
+            if effect.category is None
+            else f"the {odds} could be lower or higher"
+        )
+        return (_open_question(effect), f"{either} {detail}.")
+    way = "higher" if log_odds.direction > 0 else "lower"
+    vague = ", but by how much is barely known" * ((log_odds.conf_high - log_odds.conf_low) * effect.variable.step > 3)
+    if effect.category is None:
+        return (_each_extra(effect.variable), f" goes with {way} {odds}{vague} {detail}.")
+    level, reference = _groups(effect)
+    return (f"The {odds} are {way} with ", level, f" than with {reference}{vague} {detail}.")

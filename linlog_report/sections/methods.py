@@ -1,14 +1,14 @@
 """What this run did, as paragraphs to paste into a paper, and how to run it again."""
 
 from linlog_report.document import Block, Bullets, Command, Heading, Paragraph, Text, code
-from linlog_report.formatting import count
+from linlog_report.formatting import class_name, count
 from linlog_report.names import listing, plural
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.results.models import Logistic
 from linlog_report.sections.coefficients import logistic_inference
 from linlog_report.sections.fit import fold_design
-from linlog_report.sections.phrases import class_name, confidence, errors_name, how_many, units
+from linlog_report.sections.phrases import confidence, errors_name, how_many, units
 from linlog_report.sections.references import references
 from linlog_report.spec import Spec
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from linlog_report import formatting
 from linlog_report.document import Styled
-from linlog_report.formatting import Style, compact
+from linlog_report.formatting import Style, class_name, compact
 from linlog_report.names import folded, plural, quoted
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
@@ -13,6 +13,7 @@ from linlog_report.results.models import Estimate, Model
 
 LINEAR, LOGISTIC = Styled("Linear", "linear"), Styled("Logistic", "logistic")
 
+_DAYS_TOLD_BY_THE_CLOCK = 7
 _ERRORS = {"classical": "classical", "cluster": "cluster-robust", "survey": "design-based (survey)"}
 
 
@@ -34,10 +35,8 @@ def how_many(results: Results, count: float) -> str:
     return plural(count, units(results)[:-1])
 
 
-def class_name(outcome: Outcome, code: int) -> str:
-    """A class as a statement about a row: `passed = yes`, `weight < 2500`."""
-    label = outcome.class_labels[code]
-    return label if outcome.cut else f"{outcome.label} = {label}"
+def sentences(*parts: str) -> str:
+    return " ".join(part for part in parts if part)
 
 
 def event_name(results: Results) -> str:
@@ -51,6 +50,17 @@ def probability_of(results: Results) -> str:
     if results.recipe.trials or names_event:
         return f"probability of {quoted(outcome.label)}"
     return f"probability that {class_name(outcome, 1)}"
+
+
+def subject(results: Results) -> str:
+    """What the logistic model is about: `the probability that passed = yes`; with more classes, the outcome."""
+    return f"the {probability_of(results)}" if results.outcome.two_classes else results.outcome.label
+
+
+def row_numbering(results: Results) -> str:
+    """Without this, a reader meets row 51 in a table of 50 rows."""
+    header = results.source.header_row
+    return f"Rows are numbered as in a spreadsheet, where the headings are row {header}." if header else ""
 
 
 def guess(results: Results) -> str:
@@ -75,9 +85,11 @@ def value_text(variable: Variable, value: float, digits: int = 6) -> str:
         return formatting.ABSENT
     if variable.origin:
         try:
-            return (variable.origin + timedelta(days=value)).date().isoformat()
+            moment = variable.origin + timedelta(seconds=round(86_400 * value))
         except OverflowError:
             return formatting.ABSENT
+        within_days = variable.maximum - variable.minimum < _DAYS_TOLD_BY_THE_CLOCK
+        return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00") if within_days else moment.date().isoformat()
     return compact(value, digits)
 
 
@@ -93,6 +105,11 @@ def row_label(variable: Variable) -> str:
 def effect_label(effect: Effect) -> str:
     variable = effect.variable
     return f"{effect.label} vs {variable.level_labels[0]}" if variable.kind == "category" else row_label(variable)
+
+
+def effects_comparable(results: Results) -> bool:
+    """An exact line jumps from 0% to 100% at the cut, so it has no slope on the scale of probability."""
+    return not (results.linear.exact and results.outcome.cut)
 
 
 def shared_scale(results: Results, effect: Effect) -> float:

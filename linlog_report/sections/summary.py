@@ -8,7 +8,7 @@ from linlog_report.names import plural
 from linlog_report.results import Results
 from linlog_report.sections.charts import figures_for
 from linlog_report.sections.equations import linear_equations
-from linlog_report.sections.findings import findings, lead_in
+from linlog_report.sections.findings import caution, findings, lead_in
 from linlog_report.sections.methods import invocation
 from linlog_report.sections.phrases import event_name, how_many
 from linlog_report.sections.verdict import verdict
@@ -24,6 +24,7 @@ def summary(results: Results) -> list[Block]:
         blocks += [Paragraph(better_term_sentence(results)), Command(command)]
     elif results.contrast.verdict != "nonlinear" and (found := findings(results)):
         blocks += [Paragraph(lead_in(results)), Bullets(found)]
+        blocks += [Paragraph(text)] if (text := caution(results)) else []
     return blocks + [Paragraph(check.headline) for check in results.checks if check.headline]
 
 

@@ -5,7 +5,7 @@ import textwrap
 from linlog_report.document import Table, plain
 from linlog_report.results import Results
 from linlog_report.sections.estimates import effects_table
-from linlog_report.sections.findings import findings, lead_in, uses_linear
+from linlog_report.sections.findings import caution, findings, lead_in, uses_linear
 from linlog_report.sections.prediction import prediction_table
 from linlog_report.sections.summary import command_with_better_term, facts
 from linlog_report.sections.verdict import verdict_text
@@ -20,6 +20,7 @@ def terminal_summary(results: Results, path: str | None = None) -> str:
         parts.append(f"  {command}")
     if uses_linear(results) and (found := findings(results)):
         parts.append("\n".join([lead_in(results), *(_wrapped(f"- {plain(one)}", "  ") for one in found)]))
+        parts.append(_wrapped(caution(results)))
     if results.logistic and not results.linear.exact:
         parts.append(_as_text(effects_table(results), columns=3))
     if results.predictions is not None:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 
 from linlog_report.document import Text, plain, strong
-from linlog_report.formatting import compact, fixed, percent
+from linlog_report.formatting import class_name, compact, fixed, percent, rarest_class
 from linlog_report.names import listing
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation, Verdict
-from linlog_report.sections.phrases import class_name, guess, how_many, probability_of, units, value_text
+from linlog_report.sections.agreement import agreement
+from linlog_report.sections.phrases import guess, how_many, probability_of, units, value_text
 
 _LITTLE_SKILL = 10
 
@@ -22,26 +23,10 @@ def verdict_text(results: Results) -> str:
     return plain(verdict(results))
 
 
-def effects_agree(results: Results) -> bool:
-    """Whether each effect differs between the models by less than its own standard error, or by under a tenth."""
-    return all(
-        effect.logistic is not None
-        and abs(effect.logistic.estimate - effect.linear.estimate)
-        <= max(effect.logistic.std_error, abs(effect.logistic.estimate) / 10)
-        for effect in results.contrast.effects
-    )
-
-
 def _sentences(results: Results) -> list[str]:
     contrast, folds = results.contrast, results.contrast.cross_validation
     if results.linear.exact:
-        return [
-            "The linear model fits exactly, so there is nothing to choose on statistical grounds.",
-            f"Its equation gives {results.outcome.label} in every row; the logistic model only adds a curve around "
-            "a boundary that is already certain."
-            if results.logistic
-            else "",
-        ]
+        return _exact(results)
     if results.logistic is None:
         return [
             "Only the linear model can be reported: the logistic one has no finite estimates on these data.",
@@ -54,6 +39,24 @@ def _sentences(results: Results) -> list[str]:
     if folds is None:
         return [f"The models cannot be ranked: there are too few {units(results)} to hold any out.", _advice(results)]
     return _BY_VERDICT[contrast.verdict](results, folds)
+
+
+def _exact(results: Results) -> list[str]:
+    label = results.outcome.label
+    if results.outcome.cut:
+        return [
+            f"Use the linear model: its equation gives {label} exactly in every row.",
+            "Logistic regression only draws a curve around a boundary that is already certain.",
+        ]
+    return [
+        f"There is nothing to compare: the predictors give {label} exactly in every row.",
+        "Leave out the predictor that gives it away, and run the analysis again.",
+    ]
+
+
+def _predicts(results: Results) -> str:
+    """Models of a number are compared only on the cut, and the verdict must not seem to be about the number."""
+    return f"predicts whether {class_name(results.outcome, 1)}" if results.outcome.cut else "predicts"
 
 
 def _skill(folds: CrossValidation, model: str) -> float:
@@ -73,9 +76,11 @@ def _removes(results: Results, folds: CrossValidation, model: str) -> str:
 def _skills(results: Results, folds: CrossValidation) -> str:
     """Both models' skill, the better one first."""
     better, worse = sorted(("logistic", "linear"), key=lambda model: -round(_skill(folds, model), 1))
+    start = "Neither predicts much: on" if _skill(folds, better) < _LITTLE_SKILL else "On"
+    if _skill_text(_skill(folds, better)) == _skill_text(_skill(folds, worse)):
+        return f"{start} held-out {units(results)}, each {_removes(results, folds, better)}."
     other = f"and {worse} {_skill_text(_skill(folds, worse))}"
     other = other if _skill(folds, worse) > 0 else f"while {worse} does no better than that guess"
-    start = "Neither predicts much: on" if _skill(folds, better) < _LITTLE_SKILL else "On"
     return f"{start} held-out {units(results)}, {better} {_removes(results, folds, better)}, {other}."
 
 
@@ -85,12 +90,14 @@ def _impossible(results: Results) -> str:
     if not (fit.below > 0 or fit.above > 0):
         return ""
 
+    # Both sides are counts, or both are shares.
+    as_shares = max(fit.below, fit.above) >= max(100, results.data.n / 100)
+
     def some(people: float) -> str:
-        share = people / results.data.n
-        return f"{percent(share)} of {units(results)}" if people >= 100 and share >= 0.01 else how_many(results, people)
+        return f"{percent(people / results.data.n)} of {units(results)}" if as_shares else how_many(results, people)
 
     if outcome.kind == "nominal":
-        return f"gives {some(fit.outside_unit_interval)} a probability outside 0–100%"
+        return f"gives {some(fit.outside_unit_interval)} an impossible probability"
     low, high = ("the lowest score", "the highest score") if outcome.kind == "ordinal" else ("0%", "100%")
     parts = [
         f"{some(people)} {where}"
@@ -123,18 +130,19 @@ def _coincide(results: Results) -> list[str]:
 
 
 def _too_little_data(results: Results) -> list[str]:
-    outcome = results.outcome
-    rarest = min(reversed(range(len(outcome.classes))), key=lambda code: outcome.class_counts[code])
-    have = f"{'has' if outcome.rarer == 1 else 'have'} {class_name(outcome, rarest)}"
+    outcome, needed = results.outcome, results.contrast.rows_needed
+    few = f"only {outcome.rarer:,.0f} of the {results.data.n:,.0f}"
     if outcome.kind == "ordinal":
-        have = "would be on the smaller side of the most even split"
+        shortfall = f"on each side of some split of the scale, and the most even split leaves {few} on one side"
+    else:
+        shortfall = f"in each class, and {few} {'has' if outcome.rarer == 1 else 'have'} {rarest_class(outcome)}"
     last = _advice(results)
-    if outcome.kind in ("binary", "nominal"):
-        last = f"Only logistic stays within 0–100%: linear {_impossible(results)}." if _impossible(results) else ""
+    if outcome.kind in ("binary", "nominal") and _impossible(results):
+        last = f"Only logistic stays within 0–100%: linear {_impossible(results)}."
     return [
         "There is too little data to say which model is better.",
-        f"Of {how_many(results, results.data.n)}, {outcome.rarer:,.0f} {have}, and ranking the models takes at least "
-        f"{results.contrast.rows_needed:,}{_both_reach(results)}.",
+        f"{'With this many predictors, ranking' if needed > conventions.FEWEST_ROWS else 'Ranking'} them takes "
+        f"{how_many(results, needed)} {shortfall}{_both_reach(results)}.",
         last,
     ]
 
@@ -184,14 +192,14 @@ def _nonlinear(results: Results, folds: CrossValidation) -> list[str]:
         if straight
         else "With these terms, neither model can draw this pattern.",
         evidence,
-        f"Do not read a flat slope as “no effect”; {remedy}.",
+        f"The slopes can mislead, and a flat one does not mean “no effect”; {remedy}.",
     ]
 
 
 def _neither_predicts(results: Results, folds: CrossValidation) -> list[str]:
     return [
-        f"Neither model predicts held-out {units(results)} better than guessing {guess(results)}.",
-        "Any link with these predictors is too weak, in a sample of this size, to help predict a new case.",
+        f"On held-out {units(results)}, neither model {_predicts(results)} better than guessing {guess(results)}.",
+        "That does not prove there is no link: it may be too weak for this much data, or of a shape that both miss.",
         _advice(results) if results.outcome.cut else "",
     ]
 
@@ -206,7 +214,7 @@ def _logistic_better(results: Results, folds: CrossValidation) -> list[str]:
         return [
             f"Logistic regression is clearly better at predicting whether {class_name(results.outcome, 1)}.",
             _skills(results, folds),
-            f"Only the linear model can predict {results.outcome.label} itself.",
+            f"Still, use the linear model for {results.outcome.label} itself, which logistic cannot predict.",
         ]
     return ["Logistic regression predicts clearly better.", _skills(results, folds), why]
 
@@ -240,12 +248,13 @@ def _cut_loses_information(results: Results, folds: CrossValidation) -> list[str
 def _tie(results: Results, folds: CrossValidation) -> list[str]:
     gain = folds.gain
     assert gain is not None
+    at_the_cut = f" on whether {class_name(results.outcome, 1)}" if results.outcome.cut else ""
     if gain.low > 0 or gain.high < 0:
-        first = f"A tie in practice: {'logistic' if gain.low > 0 else 'linear'} is ahead, but by too little to matter."
+        leader = "logistic" if gain.low > 0 else "linear"
+        first = f"A tie in practice{at_the_cut}: {leader} is ahead, but by too little to matter."
     else:
-        first = (
-            f"A tie: the two models predict about equally well{' and find similar effects' * effects_agree(results)}."
-        )
+        similar = " and find similar effects" * (agreement(results.contrast.effects) in ("same", "similar"))
+        first = f"A tie{at_the_cut}: the two models predict about equally well{similar}."
     return [first, _skills(results, folds), _advice(results)]
 
 
@@ -253,9 +262,11 @@ def _cannot_rank(results: Results, folds: CrossValidation) -> list[str]:
     gain = folds.gain
     assert gain is not None
     return [
-        "The data do not settle which model predicts better.",
-        f"{_skills(results, folds)[:-1]}, but logistic’s lead could be anything from {fixed(gain.low, 1)} to "
-        f"{fixed(gain.high, 1)} points.",
+        f"The data do not settle which model better {_predicts(results)}."
+        if results.outcome.cut
+        else "The data do not settle which model predicts better.",
+        f"{_skills(results, folds)[:-1]}; linear could really be up to {fixed(abs(gain.low), 1)} points ahead, "
+        f"or logistic up to {fixed(abs(gain.high), 1)}.",
         _advice(results),
     ]
 

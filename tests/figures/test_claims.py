@@ -13,9 +13,9 @@ def names(section, results):
     return [figure.name for figure in figures_for(section, results)]
 
 
-def test_every_report_has_a_main_figure_and_a_forest_plot(figures):
+def test_every_report_has_a_main_figure_and_all_but_an_exact_line_a_forest_plot(figures, request):
     assert {"overview", "regions"} & figures.keys()
-    assert "effects" in figures
+    assert ("effects" in figures) == (request.node.callspec.id != "exact")
 
 
 def test_regions_lead_only_where_the_pattern_is_not_straight(results_for):

@@ -129,5 +129,6 @@ def test_many_rows_give_small_figures_that_say_they_are_a_sample(figures_of):
     figures = figures_of(analyze(table, "y", frequency="n").results)
 
     assert sum(len(render(figure.chart, "svg")) for figure in figures.values()) < 250_000
-    for name in ("regions", "residuals", "calibration", "curves", "influence"):
+    for name in ("regions", "residuals", "calibration", "curves"):
         assert "seeded sample" in figures[name].caption
+    assert "the extremes of all 120,000 cases" in figures["influence"].caption

@@ -33,14 +33,16 @@ def test_a_clear_finding_gives_points_before_odds():
     # 50% against 20%: the error is sqrt(0.25/100 + 0.16/100) = 6.4 points, and the odds ratio 1 / 0.25.
     (sentence,) = map(plain, findings(two_by_two(50).results))
 
-    assert "smoker = yes" in sentence
-    assert "30.0 percentage points higher (95% CI 17.5 to 42.5; odds ratio 4.00): 50% against 20%" in sentence
+    assert sentence == (
+        "The probability is 30.0 percentage points higher with smoker = yes than with smoker = no "
+        "(95% CI 17.5 to 42.5; odds ratio 4.00), or 50% against 20%."
+    )
 
 
 def test_a_wide_interval_is_not_settled_and_never_no_effect():
     (sentence,) = map(plain, findings(two_by_two(25).results))
 
-    assert sentence.startswith("Not settled")
+    assert sentence.startswith("The data do not settle how smoker = yes compares with smoker = no")
     assert "from 6.6 percentage points lower to 16.6 higher (estimate: 5.0 higher)" in sentence
 
 

@@ -29,5 +29,5 @@ def summarise(study: Study, held_out: HeldOut | None, contrast: Contrast) -> Vie
         regions=regions(study, people, with_tree=held_out is not None),
         residuals=diagnostics.binned_residuals(study, people),
         quantiles=diagnostics.normal_quantiles(study, people, influences.get("linear")),
-        influence={side: diagnostics.pull(found, people) for side, found in influences.items()},
+        influence=diagnostics.pulls(study, people, influences),
     )

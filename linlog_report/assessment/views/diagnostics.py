@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from linlog_report.assessment.study import Study
 from linlog_report.assessment.views.binning import Grouping, equal_count_edges
 from linlog_report.assessment.views.points import evenly
+from linlog_report.blocks import over_rows
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit, critical_value
@@ -18,6 +19,7 @@ from linlog_report.results.views import BinnedResiduals, Pull
 from linlog_report.table import Array
 
 _MOST_BINS = 30
+_SHORTLIST = 1_000
 _EXTREMES, _SPREAD = 100, 500  # points kept at an end of a ranking, and from all along it
 
 
@@ -61,12 +63,45 @@ def influences(study: Study, people: Sample) -> dict[Side, Influence]:
     return {side: row_influence(fit, standing_in) for side, fit in fits.items() if fit}
 
 
-def pull(influence: Influence, people: Sample) -> Pull:
-    known = np.flatnonzero(np.isfinite(influence.cooks_distance))
-    ranked = known[np.argsort(-influence.cooks_distance[known], kind="stable")]
-    highest_leverage = np.argsort(-influence.leverage[ranked], kind="stable")[:_EXTREMES]
+def shortlist(study: Study) -> Array:
+    """The rows worth measuring exactly. A random sample would miss the one mistyped value in a million."""
+    sample, linear, logistic = study.sample, study.linear_units, study.logistic
+
+    def roughly(rows: slice) -> Array:
+        basis, weight = sample.basis[:, rows], 1 if sample.weight is None else sample.weight[rows]
+        hat = np.einsum("pr,pr->r", basis, basis) * weight / sample.total_mass  # as the basis is orthonormal
+        gaps = [linear.family.targets(sample, rows) - linear.mean(basis)]
+        if logistic:
+            gaps.append(logistic.family.scale[:, sample.classes[rows]] - logistic.mean(basis))
+        pull = hat * weight * deletion_factor(hat, 2)
+        return np.stack([hat, *((gap * gap).sum(axis=0) * pull for gap in gaps)])
+
+    measures = np.hstack(over_rows(roughly, len(sample), sample.width))
+    return np.unique(np.argpartition(measures, -_SHORTLIST, axis=1)[:, -_SHORTLIST:])
+
+
+def pulls(study: Study, people: Sample, among_people: dict[Side, Influence]) -> dict[Side, Pull]:
+    """Where `people` is a sample, the most influential rows of the whole table join it."""
+    if not len(study.sample) > len(study.working) > _SHORTLIST:
+        return {side: _pull(one.leverage, one.cooks_distance, people.row_numbers) for side, one in among_people.items()}
+    extremes = study.sample.take(shortlist(study))
+    others = ~np.isin(people.row_numbers, extremes.row_numbers)
+    return {
+        side: _pull(
+            np.append(one.leverage, among_people[side].leverage[others]),
+            np.append(one.cooks_distance, among_people[side].cooks_distance[others]),
+            np.append(extremes.row_numbers, people.row_numbers[others]),
+        )
+        for side, one in influences(study, extremes).items()
+    }
+
+
+def _pull(leverage: Array, distance: Array, row_numbers: Array) -> Pull:
+    known = np.flatnonzero(np.isfinite(distance))
+    ranked = known[np.argsort(-distance[known], kind="stable")]
+    highest_leverage = np.argsort(-leverage[ranked], kind="stable")[:_EXTREMES]
     kept = ranked[np.union1d(_thinned(len(ranked)), highest_leverage)]
-    return Pull(influence.leverage[kept], influence.cooks_distance[kept], people.row_numbers[kept])
+    return Pull(leverage[kept], distance[kept], row_numbers[kept])
 
 
 def normal_quantiles(study: Study, people: Sample, influence: Influence | None) -> tuple[Array, Array] | None:

@@ -16,12 +16,12 @@ def figure(results: Results) -> Figure | None:
     views, folds, outcome = results.views.held_out, results.contrast.cross_validation, results.outcome
     if views is None or folds is None:
         return None
-    what = "mean scores" if outcome.scores else "rates"
+    what = "average scores" if outcome.scores else "rates"
     caption = (
         f"Observed {what} in groups of rows with similar held-out predictions, with {parts.raw_intervals(results)};"
-        " the diagonal is perfect."
+        " the diagonal is perfect, though even a perfect model misses an interval now and then."
     )
-    title = _title(results, views, what)
+    title = _title(views)
     alt = f"Observed against predicted {what} on held-out rows. {title}."
     if outcome.two_classes:
         panels = [_panel(results, views, 0, parts.sides(results), "Calibration"), _ranking(results, views, folds)]
@@ -35,7 +35,9 @@ def figure(results: Results) -> Figure | None:
     else:
         named = enumerate(outcome.class_labels)
         chart = parts.small_multiples([_panel(results, views, k, parts.sides(results), label) for k, label in named])
-    return Figure("calibration", title, parts.sentences(caption, parts.sample_note(results, folds.people)), alt, chart)
+    return Figure(
+        "calibration", title, phrases.sentences(caption, parts.sample_note(results, folds.people)), alt, chart
+    )
 
 
 def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side, ...], title: str) -> Panel:
@@ -53,7 +55,7 @@ def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side
             Line(bins.x, bins.observed.estimate, side, key, thin=True),
             Points(bins.x, bins.observed.estimate, side, key, role="estimate"),
         ]
-    predicted, observed = ("mean score", "mean score") if outcome.scores else ("probability", "rate")
+    predicted, observed = ("average score", "average score") if outcome.scores else ("probability", "rate")
     x, y = parts.shared_axis(results, f"Predicted {predicted}"), Axis(f"Observed {observed}", not outcome.scores)
     return Panel(x, y, tuple(marks), title=title, title_ink=sides[0] if len(sides) == 1 else "observed")
 
@@ -77,19 +79,18 @@ def _area(results: Results, folds: CrossValidation, side: Side) -> str:
     return f"{parts.NAMES[side]}, AUC {phrases.style_of(results).bounded(folds.scores[side].auc, 2)}"
 
 
-def _strays(every: tuple[Bins, ...], confidence: float) -> bool:
-    """Whether more groups' predictions lie outside their observed intervals than chance would explain."""
+def _misses(every: tuple[Bins, ...]) -> tuple[int, int]:
+    """How many groups' predictions lie outside their observed intervals, and of how many."""
     missed = np.concatenate(
         [(bins.x < bins.observed.low - 1e-6) | (bins.x > bins.observed.high + 1e-6) for bins in every]
     )
-    expected = len(missed) * (1 - confidence)
-    return bool(missed.sum() > expected + 2 * np.sqrt(expected * confidence))
+    return int(missed.sum()), len(missed)
 
 
-def _title(results: Results, views: HeldOutViews, what: str) -> str:
-    strays = [side for side, every in views.calibration.items() if _strays(every, results.spec.confidence)]
-    if len(views.calibration) == 1:
-        return f"Linear predictions {'stray' if strays else 'do not clearly stray'} from the observed {what}"
-    if len(strays) == 1:
-        return f"Only the {strays[0]} predictions clearly stray from the observed {what}"
-    return f"{'Both models stray' if strays else 'Neither model clearly strays'} from the observed {what}"
+def _title(views: HeldOutViews) -> str:
+    """It counts what the figure shows. Whether that is more than chance is for the table of checks to say."""
+    misses = [_misses(every) for every in views.calibration.values()]
+    if not any(missed for missed, _ in misses):
+        return f"{'Linear' if len(misses) == 1 else 'Both models’'} predictions fall within every observed interval"
+    linear, *logistic = (f"{missed or 'none'} of {groups}" for missed, groups in misses)
+    return f"Linear predictions miss {linear} observed intervals" + "".join(f", and logistic {one}" for one in logistic)

@@ -10,6 +10,8 @@ from linlog_report.results.views import Curve
 from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
+_MOST_RUGS = 9
+
 
 def figure(results: Results) -> Figure | None:
     curves, outcome = results.views.curves, results.outcome
@@ -20,7 +22,7 @@ def figure(results: Results) -> Figure | None:
     numeric = sum(variable.kind == "number" for variable in results.variables)
     strongest = "strongest" if len(curves) == 1 else f"{len(curves)} strongest"
     trimmed = [c.variable.label for c in curves if c.x[0] > c.variable.minimum or c.x[-1] < c.variable.maximum]
-    caption = parts.sentences(
+    caption = phrases.sentences(
         f"Predictions averaged over {parts.rows_behind(results, curves[0].people)},",
         "with the predictor set to each value in turn.",
         f"The band is the logistic {phrases.confidence(results)} interval." if results.logistic else "",
@@ -37,7 +39,8 @@ def figure(results: Results) -> Figure | None:
 
 
 def _panel(results: Results, curve: Curve, output: int) -> Panel:
-    marks: list[Mark] = [Rug(curve.rug)]
+    # The ticks are the same for every class, so among many panels only the first has them.
+    marks: list[Mark] = [Rug(curve.rug)] if output == 0 or len(results.outcome.outputs) <= _MOST_RUGS else []
     if band := curve.logistic:
         marks += [
             Band(curve.x, band.low[output], band.high[output], "logistic", "Logistic"),
@@ -49,7 +52,9 @@ def _panel(results: Results, curve: Curve, output: int) -> Panel:
     drawn = [*curve.linear[output], *((*band.low[output], *band.high[output]) if band else ())]
     low, high = float(np.nanmin(drawn)), float(np.nanmax(drawn))
     low = low if outcome.scores else min(low, 0)
-    axis = parts.shared_axis(results, "Mean score" if outcome.scores else "Probability", (low - 0.04 * (high - low),))
+    axis = parts.shared_axis(
+        results, "Average score" if outcome.scores else "Probability", (low - 0.04 * (high - low),)
+    )
     title = outcome.class_labels[output] if outcome.kind == "nominal" else ""
     return Panel(parts.variable_axis(curve.variable), axis, tuple(marks), title=title)
 
@@ -62,4 +67,4 @@ def _title(results: Results, curve: Curve) -> str:
         lines = [curve.linear[0], *([curve.logistic.estimate[0]] if curve.logistic else [])]
         if all((direction * np.diff(line) >= -1e-12).all() for line in lines):
             return f"The {quantity} {'rises' if direction > 0 else 'falls'} with {name}"
-    return f"The {quantity} along {name if len(results.views.curves) == 1 else 'each predictor'}"
+    return f"The {quantity} along {name if len(results.views.curves) == 1 else 'each predictor shown'}"

@@ -10,6 +10,7 @@ from linlog_report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.sections import phrases
+from linlog_report.sections.agreement import agreement
 from linlog_report.sections.charts import parts
 
 _MOST_LINES = 42  # of names, so that the figure fits a page
@@ -22,7 +23,7 @@ def figure(results: Results) -> Figure | None:
     outcome, outputs = results.outcome, len(results.outcome.outputs)
     effects = results.contrast.effects
     every = [effects[start : start + outputs] for start in range(0, len(effects), outputs)]
-    if not every:
+    if not every or not phrases.effects_comparable(results):
         return None
     across = min(outputs, _CLASSES_ACROSS if outputs not in (5, 6, 9) else 3)
     tiers = math.ceil(outputs / across)
@@ -34,7 +35,7 @@ def figure(results: Results) -> Figure | None:
         for side in parts.sides(results)
     }
     everything = np.nan_to_num(np.array(list(values.values())))
-    unit = "Change in mean score" if outcome.scores else "Change in probability (percentage points)"
+    unit = "Change in average score" if outcome.scores else "Change in probability (percentage points)"
     axis = Axis("Percentage points" if outputs > 1 else unit, include=(0, everything.min(), everything.max()))
 
     panels = []
@@ -46,9 +47,9 @@ def figure(results: Results) -> Figure | None:
             marks += parts.across(y, estimate, low, high, side, parts.NAMES[side])
         panels.append(Panel(axis, rows, tuple(marks), title=outcome.class_labels[output] if outputs > 1 else ""))
 
-    title = _title(effects)
-    caption = parts.sentences(
-        f"Average change in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
+    title = _title(results)
+    caption = phrases.sentences(
+        f"{'Change' if outcome.scores else 'Average change'} in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
         f"The largest {len(shown)} of {len(every)} effects are shown." if len(shown) < len(every) else "",
         "A mark with no line has no standard error." if any(np.isnan(v).any() for v in values.values()) else "",
     )
@@ -80,21 +81,14 @@ def _largest(rows: Sequence[Sequence[Effect]], lines: int) -> list[Sequence[Effe
     return [rows[position] for position in sorted(kept)]
 
 
-def _title(effects: Sequence[Effect]) -> str:
-    pairs = [(effect.linear, effect.logistic) for effect in effects if effect.logistic]
-    if not pairs:
+def _title(results: Results) -> str:
+    if results.logistic is None:
         return "The linear model’s effects"
-    gaps = [abs(linear.estimate - logistic.estimate) for linear, logistic in pairs]
-    noun = "effect" if len(pairs) == 1 else "effects"
-    if all(gap <= 1e-6 * abs(linear.estimate) for gap, (linear, _) in zip(gaps, pairs, strict=True)):
-        return f"Both models find the same {noun}"
-    # Near both beside the uncertainty and beside the largest effect, so that wide intervals alone cannot earn it.
-    largest = max(_size([effect]) for effect in effects)
-    if all(
-        gap * effect.variable.step <= 0.15 * largest and (gap <= linear.std_error or gap <= 0.1 * abs(linear.estimate))
-        for gap, effect, (linear, _) in zip(gaps, effects, pairs, strict=True)
-    ):
-        return f"Both models find nearly the same {noun}"
-    if all(linear.estimate * logistic.estimate > 0 for linear, logistic in pairs):
-        return f"The models agree on the direction of {'the' if len(pairs) == 1 else 'every'} effect"
-    return "Both models’ effects, on one scale"
+    one = len(results.contrast.effects) == 1
+    return {
+        "same": f"Both models find the same effect{'' if one else 's'}",
+        "similar": f"Both models find {'a similar effect' if one else 'similar effects'}",
+        "direction": f"The models agree on the direction of {'the' if one else 'every'} effect",
+        "clear direction": "The models agree on the direction of every clear effect",
+        None: "Both models’ effects, on one scale",
+    }[agreement(results.contrast.effects)]

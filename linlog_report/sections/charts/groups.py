@@ -11,6 +11,7 @@ from linlog_report.names import listing, plural
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Groups
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 _APART = 0.2  # of a row, between the observed mark and each model's
@@ -27,7 +28,7 @@ def figure(results: Results) -> Figure | None:
     panels[-1] = replace(panels[-1], y=replace(rows, columns=(size_column(groups),)))
     title = _title(results, groups)
     observed = "means and rates" if groups.means else "rates"
-    caption = parts.sentences(
+    caption = phrases.sentences(
         f"Observed {observed}, with {parts.raw_intervals(results)}, for {which_groups(results, groups)}.",
         "The linear probability is the area of a normal curve beyond the cut." if groups.means else "",
         "No probability can lie in the shaded areas." if results.linear.fit.outside_unit_interval > 0 else "",

@@ -32,12 +32,12 @@ def figure(results: Results) -> Figure | None:
         bars += _stack(outcome, groups.shares, (0.19, 0.38), "grey")
         columns.append(Column("Logistic", tuple(formatting.fixed(m, places) for m in groups.logistic[0]), "logistic"))
         label = "Logistic probability (thin grey bars: observed)"
-        title = "Logistic gives every class a probability; linear gives only the mean"
+        title = "Logistic gives every class a probability; linear gives only the average"
         caption = f"The percentage in each class of {parts.name(outcome.label)}, lowest first, for {which}."
     rows = replace(group_rows(results, groups, pitch=28 if len(groups.people) <= 12 else 22), columns=tuple(columns))
     chart = Chart((Panel(Axis(label, percent=True, limits=(0, 1)), rows, tuple(bars)),))
     alt = f"Stacked bars of the classes of {parts.name(outcome.label)} for {which}. {title}."
-    return Figure("overview", title, f"{caption} The numbers at the right are predicted mean scores.", alt, chart)
+    return Figure("overview", title, f"{caption} The numbers at the right are predicted average scores.", alt, chart)
 
 
 def _stack(

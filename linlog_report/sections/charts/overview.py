@@ -23,7 +23,7 @@ def figure(results: Results) -> Figure | None:
     title, caption, chart = build[results.outcome.kind](results, overview)
     along = {"predictor": results.variables[0].label, "score": "the logistic score", "fitted": "the linear prediction"}
     alt = f"The {parts.quantity(results)}, observed and predicted, against {along[overview.along]}. {title}."
-    return Figure("overview", title, caption, parts.sentences(alt, _outside(results)), chart)
+    return Figure("overview", title, caption, phrases.sentences(alt, _outside(results)), chart)
 
 
 def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
@@ -40,7 +40,7 @@ def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         title = (
             "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Both models against what happened"
         )
-    caption = parts.sentences(
+    caption = phrases.sentences(
         _crossing(results, overview) or parts.gap_text(results),
         _observed(results, overview),
         "No probability can lie in the shaded areas.",
@@ -57,7 +57,7 @@ def _continuous(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         fit = "Each grey stroke is a residual; least squares makes the sum of their squares smallest."
     else:
         fit = "A dot’s height above or below the fit is its residual."
-    caption = parts.sentences(
+    caption = phrases.sentences(
         f"(a) {fit} The dotted line is the cut.",
         parts.sample_note(results, len(results.views.cloud), "Dots are"),
         f"(b) {_observed(results, overview)}",
@@ -73,9 +73,10 @@ def _nominal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         replace(trends.trend_panel(results, overview, trend), title=label)
         for trend, label in zip(overview.trends, results.outcome.class_labels, strict=True)
     ]
-    outside = results.linear.fit.outside_unit_interval > 0
-    title = "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Each class under both models"
-    caption = parts.sentences(
+    title = "The two models mostly agree" if parts.predictions_are_close(results) else "Each class under both models"
+    if results.linear.fit.outside_unit_interval > 0 and trends.shows_impossible(results, overview):
+        title = "Linear predictions leave 0–100%; logistic ones cannot"
+    caption = phrases.sentences(
         f"One panel for each class of {parts.name(results.outcome.label)}"
         + (", along its log-odds against all the other classes." if overview.along == "score" else "."),
         _observed(results, overview),
@@ -89,7 +90,7 @@ def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     means = trends.trend_panel(results, overview, trend)
     if overview.class_curves is None:
         caption = f"The logistic model could not be estimated. {_observed(results, overview)}"
-        return "The linear model’s mean score against what happened", caption, Chart((means,), height=165)
+        return "The linear model’s average score against what happened", caption, Chart((means,), height=165)
     tops, labels = np.cumsum(overview.class_curves, axis=0), results.outcome.class_labels
     layers = tuple(
         Band(trend.grid, top - chance, top, Shade(code, len(labels), "ordered"), label)
@@ -102,14 +103,14 @@ def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         title="Logistic: every class",
         title_ink="logistic",
     )
-    caption = parts.sentences(
+    caption = phrases.sentences(
         f"(a) {_observed(results, overview)}",
         parts.gap_text(results),
         f"(b) Each layer is one class of {parts.name(results.outcome.label)}, lowest first;",
         "its height is that class’s probability.",
     )
-    chart = Chart(parts.lettered([replace(means, title="Both models: the mean score"), stack]), height=160)
-    return "Logistic gives every class a probability; linear gives only the mean", caption, chart
+    chart = Chart(parts.lettered([replace(means, title="Both models: the average score"), stack]), height=160)
+    return "Logistic gives every class a probability; linear gives only the average", caption, chart
 
 
 def _observed(results: Results, overview: Overview) -> str:
@@ -118,19 +119,18 @@ def _observed(results: Results, overview: Overview) -> str:
     left_out = (
         f"The axis stops short of {at_most}{phrases.how_many(results, beyond)} with extreme values." if beyond else ""
     )
-    return parts.sentences(_black_dots(results, overview), left_out)
+    return phrases.sentences(_black_dots(results, overview), left_out)
 
 
 def _black_dots(results: Results, overview: Overview) -> str:
     if trends.has_row_dots(results, overview):
         return "Each black dot is a row’s outcome, at 0% or 100%."
     people = float(overview.trends[0].bins.people.sum()) + overview.trends[0].beyond
-    what = "mean scores" if results.outcome.scores else "rates"
-    among = (
-        "groups of neighbouring rows" if people >= results.data.n else f"bins of {parts.rows_behind(results, people)}"
-    )
+    what = "average scores" if results.outcome.scores else "rates"
+    sample = "" if people >= results.data.n else f", from {parts.rows_behind(results, people)}"
     ticks = "; ticks are the rows’ outcomes" if trends.has_ticks(results, overview) else ""
-    return f"Black dots are observed {what} in {among}, with {parts.raw_intervals(results)}{ticks}."
+    intervals = parts.raw_intervals(results)
+    return f"Black dots are observed {what} in slices of the horizontal axis{sample}, with {intervals}{ticks}."
 
 
 def _crossing(results: Results, overview: Overview) -> str:

@@ -32,15 +32,11 @@ def quantity(results: Results) -> str:
     outcome = results.outcome
     if outcome.two_classes:
         return phrases.probability_of(results)
-    return f"{'mean score' if outcome.scores else 'probability of each class'} of {name(outcome.label)}"
+    return f"{'average score' if outcome.scores else 'probability of each class'} of {name(outcome.label)}"
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def sentences(*parts: str) -> str:
-    return " ".join(part for part in parts if part)
 
 
 def rows_behind(results: Results, people: float) -> str:
@@ -111,7 +107,7 @@ def gap_text(results: Results) -> str:
     if not gap > 1e-6:
         return ""
     size = formatting.significant(gap if results.outcome.scores else 100 * gap, 2)
-    unit = "in mean score" if results.outcome.scores else "percentage points"
+    unit = "in average score" if results.outcome.scores else "percentage points"
     every = " in every class" if results.outcome.kind == "nominal" else ""
     half = "half" if results.views.people >= results.data.n else "about half"
     return f"For {half} of the {phrases.units(results)} the two models are within {size} {unit} of each other{every}."

@@ -40,11 +40,11 @@ def _figure(results: Results) -> Figure | None:
             panels.append(Panel(*axes, marks, title=parts.NAMES[model] + score, title_ink=model))
     title = _title(results)
     tint = (
-        f"In the tinted area a model predicts {phrases.class_name(outcome, 1)}."
+        f"In the tinted area a model predicts {formatting.class_name(outcome, 1)}."
         if outcome.two_classes
         else f"Each tint is where a model predicts the class of {parts.name(outcome.label)} that has that colour."
     )
-    caption = parts.sentences(
+    caption = phrases.sentences(
         tint, "Accuracy is on held-out rows." if folds else "", parts.sample_note(results, shown, "Dots are")
     )
     alt = f"Predicted classes over {first.label} and {second.label}. {title}. {'; '.join(p.title for p in panels)}."
@@ -76,7 +76,7 @@ def _points(results: Results) -> tuple[list[Mark], int]:
     for code in sorted(range(len(outcome.classes)), key=lambda code: -outcome.class_counts[code] * outcome.two_classes):
         at = x[classes == code], y[classes == code]
         if outcome.two_classes:
-            marks.append(Points(*at, "observed", phrases.class_name(outcome, code), hollow=code == 0, among=len(x)))
+            marks.append(Points(*at, "observed", formatting.class_name(outcome, code), hollow=code == 0, among=len(x)))
         else:
             marks.append(Points(*at, _class_ink(results, code), outcome.class_labels[code], among=len(x)))
     return marks, len(x)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linlog_report import formatting
 from linlog_report.chart import Axis, Band, Chart, Label, Line, Mark, Panel, Points, Rule
 from linlog_report.document import Figure
 from linlog_report.names import plural
@@ -14,19 +15,17 @@ _MOST_DOTS = 2_000
 
 
 def figure(results: Results) -> Figure | None:
+    if results.linear.exact:
+        return None
     outcome, logistic = results.outcome, results.views.residuals.get("logistic")
-    panels, captions, title = [], [], "The linear model’s residuals"
-    if not results.linear.exact:
-        panel, shown = _linear(results)
-        panels.append(panel)
-        dots = "Each dot is one row and class" if outcome.kind == "nominal" else "Each dot is a row"
-        captions.append(
-            parts.sentences(
-                f"{dots}; the line joins their averages in bins, which should stay near zero.",
-                "" if outcome.cut else "An outcome with few values always forms stripes.",
-                parts.sample_note(results, shown, "Dots are"),
-            )
-        )
+    panel, shown = _linear(results)
+    dots = "Each dot is one row and class" if outcome.kind == "nominal" else "Each dot is a row"
+    caption = phrases.sentences(
+        f"{dots}; the line joins their averages in bins, which should stay near zero.",
+        "" if outcome.cut else "An outcome with few values always forms stripes.",
+        parts.sample_note(results, shown, "Dots are"),
+    )
+    panels, captions, title = [panel], [caption], "The linear model’s residuals"
     if logistic and logistic.reach is not None:
         panels.append(_logistic(results, logistic))
         bins, level = len(logistic.fitted), phrases.confidence(results)
@@ -36,28 +35,26 @@ def figure(results: Results) -> Figure | None:
         where = "every bin" if inside == bins else f"{inside} of {plural(bins, 'bin')}"
         title = f"The logistic residuals lie within their band in {where}"
         captions.append(
-            parts.sentences(
+            phrases.sentences(
                 f"Average residuals in bins of similar fitted values{pooled}.",
                 f"If the model is right{independent}, about {level} lie in the band.",
                 parts.sample_note(results, results.views.people, "Bins hold"),
             )
         )
-    if not panels:
-        return None
     if len(panels) == 2:
         panels, captions = list(parts.lettered(panels)), [f"(a) {captions[0]}", f"(b) {captions[1]}"]
     alt = f"Residuals against fitted values. {title}."
-    return Figure("residuals", title, parts.sentences(*captions), alt, Chart(tuple(panels), height=140))
+    return Figure("residuals", title, phrases.sentences(*captions), alt, Chart(tuple(panels), height=140))
 
 
 def _fitted_axis(results: Results) -> Axis:
-    return parts.shared_axis(results, "Fitted mean score" if results.outcome.scores else "Fitted probability")
+    return parts.shared_axis(results, "Fitted average score" if results.outcome.scores else "Fitted probability")
 
 
 def _linear(results: Results) -> tuple[Panel, int]:
     """The panel, and the number of rows in it."""
     cloud, outcome, bins = results.views.cloud, results.outcome, results.views.residuals["linear"]
-    stride = -(-cloud.fitted.size // _MOST_DOTS)
+    stride = -(-cloud.fitted.size // (_MOST_DOTS // 2 if outcome.kind == "nominal" else _MOST_DOTS))
     fitted, residual = cloud.fitted[:, ::stride], (cloud.observed - cloud.fitted)[:, ::stride]
     marks: tuple[Mark, ...] = (
         Rule(y=0),
@@ -68,7 +65,7 @@ def _linear(results: Results) -> tuple[Panel, int]:
     for code in range(2 if outcome.kind == "binary" else 0):
         x = np.sort(cloud.fitted[0, cloud.classes == code])
         x = x[np.argsort(np.abs(np.arange(len(x)) - len(x) / 2), kind="stable")]
-        labels.append(Label(phrases.class_name(outcome, code), x, code - x))
+        labels.append(Label(formatting.class_name(outcome, code), x, code - x))
     axis = Axis(f"Fitted {outcome.label}") if outcome.cut else _fitted_axis(results)
     return Panel(axis, Axis("Observed − fitted"), marks, tuple(labels), "Linear", "linear"), fitted.shape[1]
 

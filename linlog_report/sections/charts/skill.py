@@ -14,7 +14,7 @@ from linlog_report.sections import phrases
 def figure(results: Results) -> Figure | None:
     folds = results.contrast.cross_validation
     gain = folds.gain if folds else None
-    if gain is None or not math.isfinite(gain.high - gain.low) or gain.high == gain.low:
+    if gain is None or results.linear.exact or not math.isfinite(gain.high - gain.low) or gain.high == gain.low:
         return None
     reach = max(2 * TIE_WITHIN, 1.1 * max(-gain.low, gain.high))
     marks = (

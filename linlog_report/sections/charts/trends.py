@@ -15,6 +15,7 @@ from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
 _MOST_DOTS = 60  # at 0% and 100%; more rows become ticks, with the rate in bins
+_MOST_DOTTED_PANELS = 9  # more are too small for a dot a row
 _LINEAR_DOTS, _LINEAR_BINS = "Linear, one dot a row", "Linear, mean ± SD"
 
 
@@ -30,7 +31,18 @@ def everyone_shown(results: Results) -> bool:
 
 
 def has_linear_dots(results: Results) -> bool:
-    return everyone_shown(results) and len(results.views.cloud) * len(results.outcome.outputs) <= 6_000
+    outputs = len(results.outcome.outputs)
+    return everyone_shown(results) and outputs <= _MOST_DOTTED_PANELS and len(results.views.cloud) * outputs <= 6_000
+
+
+def shows_impossible(results: Results, overview: Overview) -> bool:
+    """Whether the linear marks plainly enter a shaded zone. Averages in bins can hide the rows that do."""
+    for trend in overview.trends:
+        drawn = trend.linear if has_linear_dots(results) else trend.linear_mean
+        drawn = drawn if trend.linear_curve is None else trend.linear_curve
+        if drawn.min() < -0.01 or drawn.max() > 1.01:
+            return True
+    return False
 
 
 def has_ticks(results: Results, overview: Overview) -> bool:

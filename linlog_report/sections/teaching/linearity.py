@@ -5,9 +5,11 @@ from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text,
 from linlog_report.maths import Power, Words
 from linlog_report.results import Results
 from linlog_report.results.contrast import CrossValidation
+from linlog_report.sections.cells import headings, row
+from linlog_report.sections.phrases import value_text
 from linlog_report.sections.teaching.arithmetic import ONE, Amount, equation, given
 from linlog_report.sections.teaching.classifying import Followed, sigmoid
-from linlog_report.sections.teaching.phrases import E, P, Z, headings, inline, quoted_classes, row_of, value_text
+from linlog_report.sections.teaching.phrases import E, P, Z, inline, quoted_classes
 
 
 def regression_blocks(results: Results) -> list[Block]:
@@ -35,7 +37,7 @@ def linear_model_blocks() -> list[Block]:
         columns=headings(
             Cell("Log-odds", inline(Z)), Cell("Odds", inline(Power(E, Z))), Cell("Probability", inline(P))
         ),
-        rows=tuple(row_of([z.text, z.exp().to_places(3).text, sigmoid(z).to_places(3).text]) for z in scores),
+        rows=tuple(row(z.text, z.exp().to_places(3).text, sigmoid(z).to_places(3).text) for z in scores),
     )
     return [
         Heading("Why it is a linear model, although its curve bends"),

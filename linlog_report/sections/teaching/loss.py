@@ -6,9 +6,10 @@ from linlog_report.maths import Brackets, Number, Symbol, Words
 from linlog_report.results import Results
 from linlog_report.results.models import Logistic
 from linlog_report.results.teaching import Worked
+from linlog_report.sections import cells
 from linlog_report.sections.teaching.arithmetic import MINUS, Amount, datum, equation, given, total
 from linlog_report.sections.teaching.classifying import Followed
-from linlog_report.sections.teaching.phrases import P, W, headings, inline, mass_name, quoted_classes, row_of
+from linlog_report.sections.teaching.phrases import P, W, inline, mass_name, quoted_classes
 
 _DECIMALS = 4
 Q = Symbol("q")
@@ -77,14 +78,14 @@ def _table(results: Results, worked: Worked, logistic: Logistic, followed: Follo
         name="working-log-loss",
         title="Each row’s loss.",
         caption="Every row of the data." if worked.complete else "A few rows, and the total of the rest.",
-        columns=headings(
+        columns=cells.headings(
             "Row",
             Cell("Observed class", "" if outcome.cut else outcome.label),
             Cell("Probability given to it", inline(Q)),
             *([Cell(mass, inline(W))] if mass else []),
             Cell(f"{mass} × loss", inline(MINUS, W, *_LOSS[1:])) if mass else Cell("Loss", inline(_LOSS)),
         ),
-        rows=tuple(map(row_of, lines)),
+        rows=tuple(cells.row(*line) for line in lines),
     )
     return table, whole
 

@@ -5,6 +5,7 @@ from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text
 from linlog_report.maths import Brackets, Fraction, Number, Power, Symbol, Words
 from linlog_report.results import Results
 from linlog_report.results.teaching import ShownRow, Worked
+from linlog_report.sections import cells
 from linlog_report.sections.teaching.arithmetic import MINUS, ONE, PLUS, Amount, datum, equation, given, total
 from linlog_report.sections.teaching.line import Line, summed
 from linlog_report.sections.teaching.phrases import (
@@ -17,10 +18,8 @@ from linlog_report.sections.teaching.phrases import (
     X,
     Y,
     example_phrase,
-    headings,
     inline,
     mass_name,
-    row_of,
 )
 from linlog_report.sections.teaching.rounded import name_of
 
@@ -156,7 +155,7 @@ def _table(results: Results, worked: Worked, line: Line) -> tuple[Table, Amount]
         name="working-residuals",
         title="Residuals and their squares.",
         caption="Every row of the data." if worked.complete else "A few rows, and the total of the rest.",
-        columns=headings(
+        columns=cells.headings(
             "Row",
             *([Cell(name_of(columns[1]), inline(X))] if one_term else []),
             Cell("Observed", inline(Y)),
@@ -165,6 +164,6 @@ def _table(results: Results, worked: Worked, line: Line) -> tuple[Table, Amount]
             *([Cell(mass, inline(W))] if mass else []),
             Cell(f"{mass} × square", inline(W, squared)) if mass else Cell("Square", inline(squared)),
         ),
-        rows=tuple(map(row_of, lines)),
+        rows=tuple(cells.row(*line) for line in lines),
     )
     return table, sse

@@ -4,6 +4,7 @@ from linlog_report.document import Block, Heading, Paragraph
 from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.teaching import Worked
+from linlog_report.sections.phrases import row_numbering
 from linlog_report.sections.teaching.classifying import classifying_blocks
 from linlog_report.sections.teaching.cutting import cutting_blocks
 from linlog_report.sections.teaching.line import line_blocks, work_out_line
@@ -23,8 +24,7 @@ def working_blocks(results: Results) -> tuple[Block, ...]:
 
 
 def _introduction(results: Results, worked: Worked) -> Paragraph:
-    header = results.source.header_row
-    rows = f"as a spreadsheet shows them, with the headings in row {header}" if header else "from 1"
+    rows = row_numbering(results) or "Rows are numbered from 1."
     # A column called y need not be the outcome, nor one called z the score.
     symbols = _SYMBOLS - ({"x"} & {results.recipe.columns[worked.sums.column].label})
     clashes = [one.label for one in results.variables if one.label in symbols]
@@ -32,7 +32,7 @@ def _introduction(results: Results, worked: Worked) -> Paragraph:
     return Paragraph(
         "The computer supplies what needs all the rows. Every step after that uses only the numbers printed, so you "
         "can check it on a calculator. They are rounded, so last digits may differ from the rest of the report. "
-        f"Rows are numbered {rows}.{letters}",
+        f"{rows}{letters}",
         "facts",
     )
 

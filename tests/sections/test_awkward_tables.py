@@ -1,0 +1,201 @@
+"""Small tables on which a sentence, a notice or a figure could easily mislead."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from tables import simulated
+
+from linlog_report import analyze
+from linlog_report.document import Figure, Paragraph, Table, plain
+from linlog_report.formatting import class_name
+from linlog_report.sections.findings import findings
+from linlog_report.sections.teaching.phrases import class_names
+
+
+def parts(report, kind):
+    every = (block for section in report.document.sections for block in section.blocks)
+    return {block.name: block for block in every if isinstance(block, kind)}
+
+
+def summary(report):
+    return " ".join(plain(block.text) for block in report.document.sections[0].blocks if isinstance(block, Paragraph))
+
+
+def notices(report):
+    return {notice.code: notice for notice in report.results.notices}
+
+
+def verdict(report):
+    return report.to_dict()["contrast"]["verdict"]["text"]
+
+
+def noise(*shape):
+    return np.random.default_rng(3).normal(size=shape)
+
+
+def test_a_finding_about_a_number_gives_its_step_and_the_outcomes_units():
+    frame = simulated("continuous")
+    slope = np.polyfit(frame.x, frame.y, 1)[0]
+
+    (sentence,) = map(plain, findings(analyze(frame, "y", predictors="x").results))
+
+    assert sentence.startswith(f"Each extra 10 units of x goes with a rise of {10 * slope:.2f} in the average of y (")
+
+
+def test_a_slope_that_passes_100_points_is_said_to_need_a_shorter_step():
+    (sentence,) = map(plain, findings(analyze(simulated(), "y", predictors="x", per={"x": 100}).results))
+
+    assert sentence.endswith("holds only over a shorter step.")
+
+
+def test_unsettled_findings_do_not_hide_that_overlapping_predictors_predict_well():
+    a, b, error = noise(3, 120)
+    frame = pd.DataFrame({"left": a, "right": a + b / 200, "y": a + error / 2})
+
+    assert "Together the predictors do help to predict" in summary(analyze(frame, "y"))
+    assert "Together" not in summary(analyze(frame.assign(y=error), "y"))
+
+
+def test_an_event_against_all_the_others_has_one_name_for_the_others():
+    report = analyze(simulated("nominal"), "y", event="lion")
+
+    assert class_name(report.results.outcome, 0) == class_names(report.results.outcome)[0] == "y ≠ lion"
+    assert plain(parts(report, Table)["data"].columns[2].heading.text) == "y ≠ lion"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_verdict_and_the_forest_plot_agree_on_whether_effects_are_similar(seed):
+    frame = simulated(rows=800, seed=seed)
+    report = analyze(frame.assign(z=frame.z ** (1 + 2 * seed)), "y")
+
+    assert "A tie" in verdict(report)
+    if "A tie:" in verdict(report):
+        assert ("similar effects" in verdict(report)) == ("similar effects" in parts(report, Figure)["effects"].title)
+
+
+def test_too_little_data_says_what_each_class_needs():
+    frame = pd.DataFrame(noise(60, 6)).add_prefix("x").assign(y=[1] * 22 + [0] * 38)
+
+    assert "takes 30 rows in each class, and only 22 of the 60 have y = 1" in verdict(analyze(frame, "y"))
+
+
+@pytest.mark.parametrize(
+    ("x", "said"),
+    [
+        ([0, 0, 0, 0, 0, 0, 2, 3, 5, 8], "x is 0 in every row with y = 0"),
+        ([1, 2, 3, 4, 4, 4, 5, 5, 7, 8], "every row with x below 4 has y = 0, and none with x above 4 does"),
+        ([1, 2, 3, 4, 4, 5, 5, 6, 7, 8], "x is at most 4 in every row with y = 0, and at least 5 in every other row"),
+    ],
+)
+def test_separation_by_a_number_is_described_plainly(x, said):
+    assert said in notices(analyze(pd.DataFrame({"x": x, "y": [0] * 5 + [1] * 5}), "y"))["separation"].message
+
+
+def test_a_rare_class_missing_from_a_small_group_is_put_down_to_chance():
+    frame = pd.DataFrame({"hand": ["left"] * 10 + ["right"] * 190, "y": [0] * 185 + [1] * 15})
+
+    assert "by chance" in notices(analyze(frame, "y"))["separation"].message
+
+
+def test_trouble_in_the_cut_does_not_cast_doubt_on_the_linear_model():
+    frame = pd.DataFrame(noise(24, 4), columns=[*"abcy"]).assign(y=lambda rows: 50 * rows.a + rows.y)
+
+    found = notices(analyze(frame, "y"))
+
+    assert "does not affect the linear model" in found["separation"].message
+    assert found["few_events"].severity == "info"
+
+
+def test_rows_on_the_cut_get_a_fairer_cut_with_the_same_classes():
+    x, error = noise(2, 1500)
+    frame = pd.DataFrame({"x": x, "y": np.rint(6 + x + error)})
+
+    tied, fair = analyze(frame, "y"), analyze(frame, "y", cut=">6.5")
+
+    assert '--cut ">6.5"' in notices(tied)["ties_at_cut"].message
+    assert "ties_at_cut" not in notices(fair)
+    assert tied.results.outcome.class_counts == fair.results.outcome.class_counts
+    assert tied.results.contrast.verdict == "logistic_better" != fair.results.contrast.verdict
+
+
+def test_columns_that_may_not_be_amounts_are_pointed_out():
+    rows = np.arange(300)
+    frame = simulated().assign(ID=rows // 2, diet=1 + rows % 4, rownames=1978 + rows / 1000, student=rows % 7 // 4)
+
+    report = analyze(frame, "y")
+
+    assert [one.message[:4] for one in report.results.notices if one.code == "identifier_used"] == ["“ID”"]
+    assert notices(report)["numbers_or_codes"].message.startswith("“diet” holds")
+    assert "rownames" not in [variable.name for variable in report.results.variables]
+
+
+@pytest.mark.parametrize("scale", [("Too Little", "About Right", "Too Much"), ("Bad", "Medium", "Good")])
+def test_everyday_scales_are_ordered(scale):
+    frame = simulated("ordinal").replace({"y": dict(zip(("low", "medium", "high"), scale, strict=True))})
+
+    assert analyze(frame, "y").results.outcome.classes == scale
+
+
+def test_a_copy_of_the_outcome_is_named_without_rounding_noise_or_idle_figures():
+    report = analyze(simulated(rows=60).assign(copy=lambda rows: 1 - rows.y), "y")
+    held_out = [
+        plain(cell.text) + plain(cell.aside) for row in parts(report, Table)["held-out"].rows for cell in row.cells
+    ]
+
+    assert "with copy = 0 have y = 1" in summary(report)
+    assert "Leave out the predictor" in verdict(report)
+    assert "few_events" not in notices(report)
+    assert not {"skill", "residuals"} & parts(report, Figure).keys()
+    assert not [cell for cell in held_out if "×" in cell]
+    assert held_out[2].endswith("to 100.0)")
+
+
+def test_a_few_dropped_rows_are_counted_but_not_compared():
+    frame = simulated()
+
+    assert "missing" not in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 2)), "y"), Table)
+    assert "missing" in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 20)), "y"), Table)
+
+
+def test_a_row_number_comes_with_how_rows_are_counted(tmp_path):
+    simulated().to_csv(tmp_path / "table.csv", index=False)
+
+    assert "headings are row 1" in plain(parts(analyze(tmp_path / "table.csv", "y"), Table)["checks"].note)
+    assert not parts(analyze(simulated(), "y"), Table)["checks"].note
+
+
+def test_the_influence_plot_finds_the_one_wild_row_in_a_large_table():
+    x, error = noise(2, 60_000)
+    frame = pd.DataFrame({"x": x, "y": x + error})
+    frame.loc[41_233] = 40, -300
+
+    assert parts(analyze(frame, "y"), Figure)["influence"].title.startswith("Row 41234 moves")
+
+
+def test_twenty_classes_fit_the_page_and_a_megabyte(tmp_path):
+    x = noise(600, 3)
+    choice = (x @ noise(3, 20) / 3 + np.random.default_rng(0).gumbel(size=(600, 20))).argmax(axis=1)
+    report = analyze(pd.DataFrame(x).add_prefix("x").assign(y=[f"kind {chr(65 + code)}" for code in choice]), "y")
+
+    report.save(tmp_path / "page.html")
+
+    assert (tmp_path / "page.html").stat().st_size < 1_000_000
+    assert max(len(table.columns) for table in parts(report, Table).values()) <= 7
+
+
+def test_the_best_of_many_effects_is_said_to_be_picked():
+    frame = pd.DataFrame(noise(200, 41)).add_prefix("x")
+
+    assert "the clearest of 40 effects" in summary(analyze(frame, "x0"))
+    assert "the clearest of" not in summary(analyze(frame.assign(x0=frame.x0 + frame.x1 + frame.x2 + frame.x3), "x0"))
+
+
+def test_groups_that_are_exactly_alike_differ_by_zero_and_not_by_rounding_error():
+    frame = pd.DataFrame({"spray": np.repeat([*"abc"], 12), "y": [*[1] * 11, 0] * 2 + [0] * 12})
+
+    report = analyze(frame, "y")
+
+    estimates = str(report.document.sections[2].blocks)
+    assert "×\\xa010" not in estimates
+    assert "1.0000" not in estimates
+    assert plain(parts(report, Table)["logistic-coefficients"].rows[1].cells[-1].text) == "1.00"
