@@ -131,7 +131,9 @@ def average_effects(
 
 
 def _nudges(sample: Sample, variable: Variable) -> Sweep:
-    """A small step across each value; or from it, where a step to one side would leave a function's domain."""
+    """A small step across each value. At the edge of a function's domain, as for the root of 0, the slope can be
+    infinite, so there the effect is that of one whole step away from the edge.
+    """
     step = _STEP_IN_SDS * variable.sd or _STEP_IN_SDS
     if sample.layout.stands_alone(variable.name):
         # A power of two adds exactly, even to a timestamp.
@@ -149,5 +151,5 @@ def _nudges(sample: Sample, variable: Variable) -> Sweep:
     step = min(step, variable.minimum / 100) if variable.minimum > 1e-6 * step else step
     sweep = Sweep(variable.name, (-step / 2, step / 2), shift=True)
     if not defined(-step / 2):
-        return replace(sweep, values=(0, step))
-    return sweep if defined(step / 2) else replace(sweep, values=(-step, 0))
+        return replace(sweep, values=(0, variable.step))
+    return sweep if defined(step / 2) else replace(sweep, values=(-variable.step, 0))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +13,12 @@ from linlog_report.assessment.study import Study
 from linlog_report.assessment.tree import fit_tree, tree_features, tree_probabilities
 from linlog_report.blocks import in_parallel
 from linlog_report.design.sample import Sample
-from linlog_report.models.family import Family, reaches
+from linlog_report.models.family import reaches
 from linlog_report.models.fit import critical_value
 from linlog_report.models.least_squares import fit_linear
 from linlog_report.models.likelihood import Likelihood
 from linlog_report.models.logistic import RIDGE
+from linlog_report.models.logistic_families import CumulativeLogit, LogisticFamily
 from linlog_report.models.optimiser import maximise
 from linlog_report.outcomes.pairing import pair_for
 from linlog_report.results.contrast import CrossValidation, Interval, Score
@@ -80,25 +81,20 @@ def predict_folds(
     threshold, classes = study.spec.threshold, len(study.outcome.classes)
     features = tree_features(sample) if "tree" in models else None
 
-    def from_family(family: Family, params: Array, test: Array) -> tuple[Array, Array, Array]:
-        at = family.at(params, sample.basis[:, test])
-        mean = family.mean(*at)
-        return family.bounded(mean), mean, family.classify(*at, threshold)
-
     def from_shares(shares: Array) -> tuple[Array, Array, Array]:
         mean = logistic.scale @ shares
-        return mean, mean, reaches(shares[1], threshold) if classes == 2 else shares.argmax(axis=0)
+        return mean, mean, reaches(shares[1], threshold) if classes == 2 else shares.round(10).argmax(axis=0)
 
     def predict(model: str, train: Sample, test: Array) -> tuple[Array, Array, Array]:
         if model == "baseline":
             shares = np.bincount(train.classes, train.mass, minlength=classes) / train.total_mass
             return from_shares(np.repeat(shares[:, None], len(test), axis=1))
         if model == "linear":
-            return from_family(linear, fit_linear(train, linear, ridge=1e-10).params, test)
+            at = linear.at(fit_linear(train, linear, ridge=1e-10).params, sample.basis[:, test])
+            mean = linear.mean(*at)
+            return linear.bounded(mean), mean, linear.classify(*at, threshold)
         if model == "logistic":
-            likelihood = Likelihood(logistic, train, bool(study.logistic and study.logistic.firth), RIDGE)
-            peak = maximise(likelihood, likelihood.null if start is None else start, tolerance=1e-7)
-            return from_family(logistic, peak.params, test)
+            return from_shares(_logistic_shares(study, logistic, train, test, start))
         assert features is not None
         return from_shares(tree_probabilities(fit_tree(features, train), features[test], classes))
 
@@ -117,6 +113,24 @@ def predict_folds(
             for whole, piece in zip(predictions[model], part, strict=True):
                 whole[repeat][..., test] = piece
     return predictions
+
+
+def _logistic_shares(study: Study, family: LogisticFamily, train: Sample, test: Array, start: Array | None) -> Array:
+    """Each class's probability in the test rows."""
+    shares = np.zeros((len(study.outcome.classes), len(test)))
+    present = np.arange(len(shares))
+    seen = np.flatnonzero(np.bincount(train.classes, train.count))
+    if study.outcome.scores and len(seen) < len(shares):
+        # An ordered class that the training rows lack has no threshold to fit.
+        if len(seen) == 1:
+            shares[seen] = 1
+            return shares
+        present, family, start = seen, CumulativeLogit(family.scale[0, seen].tolist()), None
+        train = replace(train, classes=np.searchsorted(seen, train.classes).clip(max=len(seen) - 1))
+    likelihood = Likelihood(family, train, bool(study.logistic and study.logistic.firth), RIDGE)
+    peak = maximise(likelihood, likelihood.null if start is None else start, tolerance=1e-7)
+    shares[present] = family.probabilities(*family.at(peak.params, train.basis[:, test]))
+    return shares
 
 
 def summarise_folds(held_out: HeldOut, study: Study) -> CrossValidation:

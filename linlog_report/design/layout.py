@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -81,6 +82,10 @@ def lay_out(terms: Sequence[Term], variables: Mapping[str, Variable], rows: int)
             names, labels, factors = zip(*reversed(reversed_parts), strict=True)
             name = term_name(term) if names == (INTERCEPT.name,) else ":".join(names)
             columns.append(DesignColumn(name, " × ".join(labels), term_name(term), factors))
+    for called in ([column.name for column in columns], map(term_name, terms)):
+        name, uses = Counter(called).most_common(1)[0]
+        if uses > 1:
+            raise InputError(f"Two parts of the model would both be called {quoted(name)}.", "Rename that column.")
     return Layout(variables, {term_name(term): term for term in terms}, tuple(columns))
 
 

@@ -3,4 +3,4 @@
 MOST_COLUMNS = 500
 MOST_CLASSES = 20
 MOST_CELLS = 10**9
-LARGEST_VALUE = 1e100  # sums of squares must not overflow
+LARGEST_VALUE = 1e60  # fourth powers must not overflow, nor those of its inverse vanish

@@ -96,11 +96,13 @@ def require_numbers(expression: Expression, columns: Mapping[str, Column]) -> No
 
 
 def require_finite(name: str, values: Array, row_numbers: Array) -> None:
-    if max(values.max(), -values.min()) < LARGEST_VALUE:
+    size = max(values.max(), -values.min())
+    if size == 0 or 1 / LARGEST_VALUE < size < LARGEST_VALUE:
         return
     bad = ~np.isfinite(values)
     if not bad.any():
-        raise InputError(f"{quoted(name)} has values too large to work with.", "Divide it by a power of ten.")
+        extreme = "large" if size > 1 else "small"
+        raise InputError(f"{quoted(name)} has values too {extreme} to work with.", "Rescale it by a power of ten.")
     raise InputError(
         f"{name} has no value in {plural(bad.sum(), 'row')}, starting at row {row_numbers[bad][0]}.",
         hint="A logarithm needs values above 0, a square root needs 0 or more, and nothing can be divided by 0. "
@@ -169,6 +171,11 @@ def _outcome_column(table: Table, expression: Expression, chosen: Array | slice)
         values = evaluate(expression, {name: table.columns[name].values[chosen] for name in columns_in(expression)})
         outcome = Column(as_term(expression), values)
     require_finite(outcome.name, outcome.values, table.row_numbers[chosen])
+    if 0 < np.ptp(outcome.values) < 1e-9 * abs(outcome.values[0]):
+        raise InputError(
+            f"The outcome {quoted(outcome.name)} varies only after its first nine digits, where rounding would rule.",
+            hint=f"Subtract a constant such as {number_text(outcome.values.min())} from it.",
+        )
     return outcome
 
 

@@ -21,7 +21,7 @@ def split_pair(entry: str, names: Sequence[str], option: str, form: str) -> tupl
     if not splits:
         raise InputError(f"{option} cannot be {quoted(entry)}.", f"Write it as {form}.")
     name, value = next((pair for pair in splits if find(pair[0], names) is not None), splits[0])
-    return match(name, names, f"column for {option}"), value
+    return match(name, names, "column in use"), value
 
 
 def match_level(wanted: str, levels: Sequence[str], column: Column) -> str:

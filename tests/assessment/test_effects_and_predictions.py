@@ -118,3 +118,12 @@ def test_standardised_coefficients_are_those_of_standardised_columns():
     peer = smf.ols("y ~ x + z", (frame - frame.mean()) / frame.std()).fit()
 
     assert column(result(frame)["linear"]["standardised"]) == pytest.approx(peer.params.to_numpy()[1:])
+
+
+def test_a_root_at_zero_has_no_slope_so_its_effect_is_that_of_a_whole_step():
+    frame = simulated("continuous").assign(z=np.arange(300) % 10)
+
+    found = result(frame, formula="y ~ sqrt(z)", per="z=2")["linear"]
+
+    wanted = found["coefficients"][1]["estimate"] * (np.sqrt(frame.z + 2) - np.sqrt(frame.z)).mean() / 2
+    assert found["marginal_effects"][0]["estimate"] == pytest.approx(wanted)

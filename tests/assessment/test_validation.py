@@ -100,3 +100,14 @@ def test_a_pattern_that_no_straight_boundary_draws_gets_the_term_that_mends_it(p
 @pytest.mark.parametrize("seed", range(3))
 def test_no_alarm_where_straight_is_enough(seed):
     assert notice(result(simulated(rows=1000, seed=seed)), "nonlinear_boundary") is None
+
+
+def test_a_fold_that_lacks_an_ordered_class_is_still_fitted_without_its_test_rows():
+    frame = simulated().assign(y=np.r_[3, np.random.default_rng(0).choice([1, 2, 4], 299)])
+    held_out = hold_out(study_of(frame, predictors="x"))
+    rows = pd.DataFrame({"x": held_out.sample.values["x"], "y": held_out.sample.y})
+    test = held_out.folds[0] == held_out.folds[0][rows.y == 3]
+
+    wanted = analyze(rows[~test], "y").predict(rows[test]).logistic_estimate
+
+    assert held_out.predictions["logistic"].mean[0, 0, test] == pytest.approx(wanted.to_numpy(), abs=1e-4)

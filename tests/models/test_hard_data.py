@@ -121,6 +121,9 @@ def test_one_event_is_reported_without_cross_validation():
     [
         (lambda rows: rows.assign(y=0.1), {}, "in every row"),
         (lambda rows: rows[:6], {"predictors": "x,z,flag,group", "categorical": "z"}, "only 6 rows"),
+        (lambda rows: rows.assign(y=rows.x * 1e-200), {}, "too small"),
+        (lambda rows: rows.assign(y=rows.x + 1e13), {}, "first nine digits"),
+        (lambda rows: rows.rename(columns={"x": "group[b]"}), {}, "both be called"),
         (lambda rows: rows.assign(x=5), {"predictors": "x"}, "No predictor varies"),
         (lambda rows: rows.assign(y=rows.x), {"cut": 900}, "on one side"),
         (lambda rows: rows.assign(y=np.arange(300) % 21), {"kind": "nominal"}, "limit is 20"),
