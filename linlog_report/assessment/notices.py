@@ -1,21 +1,26 @@
 """What a reader must know about the fits before trusting them."""
 
+import math
+
 import numpy as np
 
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
-from linlog_report.formatting import class_name, compact, count, rarest_class
+from linlog_report.formatting import class_name, compact, count, percent, rarest_class
 from linlog_report.models.influence import LEVERAGE_ONE, row_influence
 from linlog_report.models.separation import Divide, EmptyCell, Separation
-from linlog_report.names import listing, plural, quoted
+from linlog_report.names import listing, number_text, plural, quoted
 from linlog_report.results import conventions
 from linlog_report.results.contrast import Contrast
+from linlog_report.results.data import Variable
 
 ROWS_A_COEFFICIENT = 10
 _FEW_CLUSTERS = 50
 _SMALL_SAMPLE = 200
-_FEW_EXPECTED = 3  # rows in a cell; with fewer, chance leaves it empty more than one time in twenty
+_BY_CHANCE = 0.05
 _MOST_CODES = 7
+_LONG_TAIL = 2  # standard deviation over mean
+_MANY_TIES, _FEWEST_TIES = 0.05, 10  # a share of the rows, and a count
 
 
 def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
@@ -28,7 +33,9 @@ def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
         _few_clusters(study),
         _leverage_one(study),
         _nonlinear_boundary(contrast),
+        _ties_at_cut(study, contrast),
         _numbers_or_codes(study),
+        _long_tails(study),
     ]
     return [notice for notice in found if notice]
 
@@ -71,9 +78,10 @@ def _separation(study: Study, separation: Separation) -> Notice:
     else:
         found = f"taken together, {names} tell the classes apart in some or all rows without a single mistake"
     if study.logistic is None:
+        merge = "Merge rare levels, leave" if any(isinstance(cause, EmptyCell) for cause in causes) else "Leave"
         message = (
             f"The data are separated: {found}. The ordinal logistic model then has no finite estimates, so only the "
-            f"linear model is reported. Merge rare levels, leave out {listing(labels, 5, 'or')}, or use "
+            f"linear model is reported. {merge} out {listing(labels, 5, 'or')}, or use "
             "--kind nominal, which has Firth’s correction."
         )
         return Notice("separation", "warning", message)
@@ -94,13 +102,17 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
     def by_chance(cause: EmptyCell | Divide) -> bool:
         if isinstance(cause, Divide):
             return False
-        return cause.people * sum(outcome.class_shares[code] for code in cause.absent) < _FEW_EXPECTED
+        expected = cause.people * sum(outcome.class_shares[code] for code in cause.absent)
+        # A cell is empty with a chance of about exp(−expected), and every level gets a try.
+        return len(study.sample.layout.variables[cause.variable].levels) * math.exp(-expected) > _BY_CHANCE
 
-    if causes and all(map(by_chance, causes)):
+    levels = sum(len(study.sample.layout.variables[name].levels) for name in separation.variables)
+    if causes and len(causes) <= levels / 2 and all(map(by_chance, causes)):
         return "In such small groups this can happen by chance: consider merging rare levels."
     if outcome.cut:
         harmless = "This is common when a number is cut in two, and it does not affect the linear model."
-        if any(isinstance(cause, Divide) and cause.top < cause.bottom for cause in causes):
+        cleanly = any(isinstance(cause, Divide) and cause.top < cause.bottom for cause in causes)
+        if cleanly and len(study.sample.layout.variables) > 1:
             return f"{harmless} But if {listing(labels, 5, 'or')} was worked out from {outcome.label}, leave it out."
         return harmless
     if causes:
@@ -199,21 +211,57 @@ def _leverage_one(study: Study) -> Notice | None:
         if fit.blind is not None
         else "Such a coefficient rests on that one row, so do not read much into it."
     )
-    return Notice("leverage_one", "warning", f"{which}{why}. {effect} Consider merging rare levels.")
+    remedy = "Consider merging rare levels." if levels else "Look there for a value that no other row has."
+    return Notice("leverage_one", "warning", f"{which}{why}. {effect} {remedy}")
+
+
+def _ties_at_cut(study: Study, contrast: Contrast) -> Notice | None:
+    """A normal curve splits the rows that sit on the cut, so the linear probabilities are off by about half of them."""
+    cut, sample, y = study.outcome.cut, study.sample, study.sample.y
+    if cut is None or study.linear.exact:
+        return None
+    on_the_cut = y == cut.value
+    share = float(sample.mass[on_the_cut].sum()) / sample.total_mass
+    if share < _MANY_TIES or sample.count[on_the_cut].sum() < _FEWEST_TIES:
+        return None
+    neighbour = y[y > cut.value].min() if cut.operator in (">", "<=") else y[y < cut.value].max()
+    message = (
+        f"{percent(share)} of the rows lie exactly on the cut, {compact(cut.value)}. That handicaps the linear model, "
+        f'whose probabilities put about half of them on the wrong side. --cut "{cut.operator}'
+        f'{number_text((cut.value + neighbour) / 2)}" makes the same two classes, and compares the models more fairly.'
+    )
+    return Notice("ties_at_cut", "warning" if contrast.verdict == "logistic_better" else "info", message)
+
+
+def _plain_numbers(study: Study) -> list[Variable]:
+    """Those that enter as a straight line. A formula that does more with one shows that the user has thought of it."""
+    layout = study.sample.layout
+    return [
+        variable
+        for variable in layout.variables.values()
+        if variable.kind == "number" and not variable.origin and layout.stands_alone(variable.name)
+    ]
+
+
+def _long_tails(study: Study) -> Notice | None:
+    names = [one.name for one in _plain_numbers(study) if one.minimum > 0 and one.sd > _LONG_TAIL * one.mean]
+    if not names:
+        return None
+    message = (
+        f"A few values of {listing(map(quoted, names))} are far larger than the rest, and they weigh heavily on the "
+        "slope. A logarithm often suits such amounts: write log(…) around the name in --formula."
+    )
+    return Notice("long_tail", "info", message)
 
 
 def _numbers_or_codes(study: Study) -> Notice | None:
     """Nothing in a file tells diet 1, 2, 3 from 1, 2, 3 children."""
-    sample = study.sample
     names = [
-        name
-        for name, variable in sample.layout.variables.items()
-        if variable.kind == "number"
-        and sample.layout.stands_alone(name)
-        and not variable.origin
-        and variable.minimum in (0, 1)
+        variable.name
+        for variable in _plain_numbers(study)
+        if variable.minimum in (0, 1)
         and variable.maximum - variable.minimum < _MOST_CODES
-        and not (sample.values[name] % 1).any()
+        and not (study.sample.values[variable.name] % 1).any()
     ]
     if not names:
         return None

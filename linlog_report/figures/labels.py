@@ -15,6 +15,7 @@ from linlog_report.table import Array
 
 _CELL = 2.0  # points
 _MARGIN = 2.0  # kept clear around a label
+_WORD_GAP = 4  # cells; two labels side by side would read as one sentence
 # The nearest and furthest that a label's margin may be from its point, and the distance that looks best.
 _DISTANCES = {"beside": (0, 7, 2), "pointing": (9, 55, 16), "around": (0, math.inf, 0)}
 _ANCHORS = 12
@@ -108,7 +109,8 @@ class Space:
         match shape:
             case Words():
                 (left, top), (right, bottom) = np.maximum(rectangle(extent(shape))[::2] // _CELL, 0).astype(int)
-                self._inked[top : bottom + 1, left : right + 1] = self._written[top : bottom + 1, left : right + 1] = 1
+                self._written[top : bottom + 1, left : right + 1] = 1
+                self._inked[top : bottom + 1, max(left - _WORD_GAP, 0) : right + _WORD_GAP + 1] = 1
             case Dots():
                 offsets = shape.diameter / 2 * np.array([(x, y) for x in (-0.8, 0, 0.8) for y in (-0.8, 0, 0.8)])
                 self._inked[self._cells((shape.centres[:, None, :] + offsets).reshape(-1, 2))] = True

@@ -10,7 +10,7 @@ from linlog_report.design.limits import MOST_CLASSES
 from linlog_report.design.rows import Rows
 from linlog_report.design.variables import Choices, levels_in_use, match_level, recode
 from linlog_report.errors import InputError, Notice
-from linlog_report.formatting import compact, percent
+from linlog_report.formatting import compact
 from linlog_report.names import find, listing, number_text, quoted
 from linlog_report.outcomes.words import event_level, scale_order
 from linlog_report.results.data import Outcome
@@ -18,7 +18,6 @@ from linlog_report.spec import Cut, Kind, Spec
 from linlog_report.table import Array, Column
 
 _MOST_ORDINAL_NUMBERS = 7
-_MANY_TIES = 0.1  # of the rows
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _SIGN = {">=": "≥", ">": ">", "<=": "≤", "<": "<"}
 _OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
@@ -233,18 +232,4 @@ def _continuous(column: Column, rows: Rows, spec: Spec, choices: Choices) -> _Co
     signs = (_SIGN[_OPPOSITE[cut.operator]], _SIGN[cut.operator])
     names = [f"{column.name} {sign} {number_text(cut.value)}" for sign in signs]
     labels = [f"{choices.label(column)} {sign} {compact(cut.value)}" for sign in signs]
-    return _Coding(y, classes, names, labels, cut=cut, notices=notices + _ties_at_cut(y, rows.mass, cut))
-
-
-def _ties_at_cut(y: Array, mass: Array, cut: Cut) -> list[Notice]:
-    """A normal curve splits the rows that sit on the cut, so the linear probabilities are off by about half of them."""
-    share = float(mass[y == cut.value].sum() / mass.sum())
-    if share < _MANY_TIES:
-        return []
-    neighbour = y[y > cut.value].min() if cut.operator in (">", "<=") else y[y < cut.value].max()
-    message = (
-        f"{percent(share)} of the rows lie exactly on the cut, {compact(cut.value)}. That handicaps the linear model, "
-        f'whose probabilities put about half of them on the wrong side. --cut "{cut.operator}'
-        f'{number_text((cut.value + neighbour) / 2)}" makes the same two classes, and compares the models more fairly.'
-    )
-    return [Notice("ties_at_cut", "warning", message)]
+    return _Coding(y, classes, names, labels, cut=cut, notices=notices)

@@ -1,5 +1,7 @@
 """Words that tell which level is the event, or that levels form a scale."""
 
+import itertools
+import math
 import re
 from collections.abc import Sequence
 
@@ -12,6 +14,11 @@ _EVENT_WORDS = (
     "spam,admit,admitted,accept,accepted,approved,win,won,survived,high,ja,oui,si,sí,sim"
 )
 _NEGATION = re.compile(r"(not?\b|non|un|did ?n[o']t\b)[\s_-]*")
+
+_BAND = re.compile(
+    r"((?P<under><=?|≤|under|below|less than|up to)|(?P<over>>=?|≥|over|above|more than))? ?(?P<low>\d+(\.\d+)?)"
+    r"( ?(-|–|to) ?(?P<high>\d+(\.\d+)?)|(?P<up> ?\+| (and|or) (over|more|above|older)))?( ?[a-z%/]+)?"
+)
 
 # Each scale runs from low to high; words at one step are synonyms.
 _SCALES = (
@@ -57,4 +64,22 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
         steps = {word: step for step, synonyms in enumerate(scale.split(";")) for word in synonyms.split("|")}
         if len({steps[word] for word in words.values() if word in steps}) == len(levels):
             return sorted(levels, key=lambda level: steps[words[level]])
-    return None
+    return _band_order(levels)
+
+
+def _band_order(levels: Sequence[str]) -> list[str] | None:
+    """Bands of a number that do not overlap, such as `<18`, `18-64` and `65+`."""
+    bands = {level: band for level in levels if (band := _band(folded(level)))}
+    ordered = sorted(bands, key=bands.__getitem__)
+    apart = all(bands[lower][1] <= bands[upper][0] for lower, upper in itertools.pairwise(ordered))
+    has_range = any(low < high for low, high in bands.values())  # `1a`, `2b` and `3c` are only codes
+    return ordered if len(bands) == len(levels) and apart and has_range else None
+
+
+def _band(text: str) -> tuple[float, float] | None:
+    if not (found := _BAND.fullmatch(text)):
+        return None
+    low, high = float(found["low"]), float(found["high"] or found["low"])
+    if found["under"]:
+        return -math.inf, high
+    return (low, math.inf) if found["over"] or found["up"] else (low, high) if low <= high else None

@@ -71,7 +71,7 @@ def _test_cells(results: Results, estimate: Estimate) -> tuple[str, ...]:
 
 
 def _references(results: Results) -> str:
-    references = [f"{one.level_labels[0]} for {one.label}" for one in results.variables if one.kind == "category"]
+    references = [f"{one.label} = {one.level_labels[0]}" for one in results.variables if one.kind == "category"]
     return f" Reference level{'s' * (len(references) > 1)}: {listing(references, 12)}." if references else ""
 
 

@@ -54,7 +54,7 @@ def _terms(results: Results, rows: Sequence[Estimate]) -> list[Node]:
     for row in shown:
         size = abs(denoised(row))
         decimals = max(estimate_places(row), places(size, 3), 0) + _digits_lost(results)
-        number = Number(fixed(size, decimals) if row.std_error > 0 else compact(size, 8))
+        number = Number(compact(size, 8) if results.linear.exact and not row.std_error > 0 else fixed(size, decimals))
         sign: Node = Operator("−") if denoised(row) < 0 else Operator("+") if terms else ()
         terms.append((sign, number, *_times(columns[row.term])))
     if len(rows) > len(shown):

@@ -8,6 +8,7 @@ from linlog_report.names import listing
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate
+from linlog_report.sections.agreement import agreement
 from linlog_report.sections.cells import (
     P,
     effect_rows,
@@ -39,7 +40,7 @@ from linlog_report.sections.phrases import (
 
 def estimates(results: Results) -> list[Block]:
     linear, logistic = linear_equations(results), logistic_equations(results)
-    one_of_many = ", for one class; the others are in the table" if len(linear) < len(results.outcome.outputs) else ""
+    one_of_many = " several equations, all in its table. The first is" * (len(linear) < len(results.outcome.outputs))
     blocks: list[Block] = [Paragraph((LINEAR, f" regression fits{one_of_many}:")), *linear]
     if logistic:
         blocks += [Paragraph((LOGISTIC, f" regression fits{one_of_many}:")), *logistic]
@@ -52,13 +53,21 @@ def estimates(results: Results) -> list[Block]:
         blocks.append(table)
     if results.logistic and effects_comparable(results):
         blocks += [Heading("Both models on one scale"), Paragraph(comparison(results)), effects_table(results)]
+    elif results.logistic:
+        blocks.append(Paragraph(comparison(results)))
     return [*blocks, *figures_for("estimates", results)]
 
 
 def comparison(results: Results) -> str:
     """How far apart the effects are: the size first, and only then whether it is more than chance."""
-    effects = [effect for effect in results.contrast.effects if effect.difference]
     caution = "These are associations, and need not be causes."
+    if not effects_comparable(results):
+        return (
+            "The linear model fits so closely that its probability jumps from 0% to 100% at the cut, "
+            f"so it has no slope to set beside the logistic one. {caution}"
+        )
+    # A gap with no interval rests on a single row, and cannot be judged against chance.
+    effects = [one for one in results.contrast.effects if one.difference and math.isfinite(one.difference.conf_low)]
     if not effects:
         return (
             f"With one coefficient for each group, the models leave no difference to test. {caution}"
@@ -80,8 +89,11 @@ def comparison(results: Results) -> str:
         first = f"The two models’ effects differ by {size}"
         chance = ", which is more than chance would explain." if clear else ", which chance could explain."
     else:
-        first = f"The largest gap between the two models’ effects is {size} ({name(widest)})."
+        judged = " that can be judged" * (len(effects) < len(results.contrast.effects))
+        first = f"The largest gap{judged} between the two models’ effects is {size} ({name(widest)})."
         chance = f" Of the {len(effects)} gaps, {clear or 'none'} {'are' if clear > 1 else 'is'} clearly beyond chance."
+    if clear and agreement(results.contrast.effects) == "similar":
+        chance += " Even so, the two models’ effects are close."
     return f"{first}{chance}{_borderline(results)} {caution}"
 
 
@@ -116,7 +128,7 @@ def effects_table(results: Results) -> Table:
         row: list[Cell | Text] = [
             estimate_cell(one, style, scale, decimals) for one in (effect.linear, effect.logistic)
         ]
-        row += [_difference_cell(effect.difference, style, scale)] if differ else []
+        row += [_difference_cell(effect.difference, style, scale, decimals)] if differ else []
         p_value = style.p(log_odds.p_value) if log_odds else ABSENT
         return [*row, ratio_cell(log_odds, style, effect.variable.step), p_value] if with_odds else row
 
@@ -140,11 +152,13 @@ def effects_table(results: Results) -> Table:
     )
 
 
-def _difference_cell(difference: Estimate | None, style: Style, scale: float) -> Cell:
+def _difference_cell(difference: Estimate | None, style: Style, scale: float, row_decimals: int) -> Cell:
     """Its interval can be far wider than its standard error suggests, and then it sets the digits."""
-    if difference is None or not (reach := difference.conf_high - difference.conf_low) > 10 * difference.std_error:
-        return estimate_cell(difference, style, scale)
-    return estimate_cell(difference, style, scale, places(reach * scale / 4))
+    if difference is None or not difference.std_error > 0:
+        return estimate_cell(difference, style, scale, row_decimals)
+    reach = difference.conf_high - difference.conf_low
+    decimals = places(reach * scale / 4) if reach > 10 * difference.std_error else None
+    return estimate_cell(difference, style, scale, decimals)
 
 
 def _passes_100_points(results: Results, effect: Effect) -> bool:

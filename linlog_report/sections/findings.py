@@ -45,10 +45,14 @@ def uses_linear(results: Results) -> bool:
 
 
 def lead_in(results: Results) -> str:
+    outcome = results.outcome
     held = ", with the other predictors held fixed" * (len({e.variable.name for e in results.contrast.effects}) > 1)
-    if uses_linear(results):
-        return f"What the linear model finds for {results.outcome.label}{held}:"
-    return f"What the logistic model finds for {subject(results)}{held}:"
+    model, about = ("linear", outcome.label) if uses_linear(results) else ("logistic", subject(results))
+    if outcome.scores:
+        ends = [(f"{outcome.scores[code]:g}", outcome.class_labels[code]) for code in (0, -1)]
+        low, high = (score if score == label else f"{score} ({label})" for score, label in ends)
+        about += f", scored from {low} to {high}"
+    return f"What the {model} model finds for {about}{held}:"
 
 
 def findings(results: Results, most: int = _MOST_FINDINGS) -> tuple[Text, ...]:
@@ -173,17 +177,23 @@ def _settled(results: Results, finding: _Finding) -> Text:
     )
 
 
+def _too_steep(results: Results, finding: _Finding) -> str:
+    """A slope times its step can pass the 100 points that a probability can move."""
+    reach = max(-finding.estimate.conf_low, finding.estimate.conf_high) * finding.scale
+    in_points = finding.effect.category is None and _quantity(results, finding.effect)[1]
+    return "; a slope this steep holds only over a shorter step" if in_points and reach > 100 else ""
+
+
 def _caveats(results: Results, finding: _Finding) -> str:
     effect, text = finding.effect, ""
-    is_probability = bool(_quantity(results, effect)[1])
-    if effect.category is not None and is_probability:
+    if effect.category is not None and _quantity(results, effect)[1]:
         before, then = effect.logistic_ends
         places = int(abs(then - before) < 0.03 or min(before, then) < 0.03)
         text = f", or {percent(then, places)} against {percent(before, places)}"
     elif not effect.alone:
         text = "; this is an average, as the model lets the size vary from row to row"
-    elif is_probability and max(-finding.estimate.conf_low, finding.estimate.conf_high) * finding.scale > 100:
-        text = "; a slope this steep holds only over a shorter step"
+    else:
+        text = _too_steep(results, finding)
     fewest = min(effect.variable.level_counts[code] for code in (0, effect.category)) if effect.category else math.inf
     if fewest < min(_FEW_AT_A_LEVEL, results.data.n / 10):
         text += f", though one of these groups has only {how_many(results, fewest)}"
@@ -201,7 +211,8 @@ def _unsettled(results: Results, finding: _Finding) -> Text:
     else:
         span = f"the {quantity} could be anything from {low}{unit} lower to {high} higher"
         middle = _higher_or_lower(change, decimals)
-    return (_open_question(effect), f"{span} (estimate: {middle if denoised(estimate) else 'no change'}).")
+    middle = middle if denoised(estimate) else "no change"
+    return (_open_question(effect), f"{span} (estimate: {middle}){_too_steep(results, finding)}.")
 
 
 def _by_odds(results: Results, finding: _Finding) -> Text:

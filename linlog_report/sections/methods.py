@@ -8,7 +8,7 @@ from linlog_report.results.contrast import CrossValidation
 from linlog_report.results.models import Logistic
 from linlog_report.sections.coefficients import logistic_inference
 from linlog_report.sections.fit import fold_design
-from linlog_report.sections.phrases import confidence, errors_name, how_many, units
+from linlog_report.sections.phrases import confidence, effects_comparable, errors_name, how_many, units
 from linlog_report.sections.references import references
 from linlog_report.spec import Spec
 
@@ -123,7 +123,7 @@ def _logistic(results: Results, logistic: Logistic) -> str:
 
 def _effects(results: Results) -> list[str]:
     outcome = results.outcome
-    if results.logistic is None:
+    if results.logistic is None or not effects_comparable(results):
         return []
     scale = "expected score" if outcome.kind == "ordinal" else "probability"
     sentences = [

@@ -108,8 +108,9 @@ def effect_label(effect: Effect) -> str:
 
 
 def effects_comparable(results: Results) -> bool:
-    """An exact line jumps from 0% to 100% at the cut, so it has no slope on the scale of probability."""
-    return not (results.linear.exact and results.outcome.cut)
+    """A line with next to no scatter jumps from 0% to 100% at the cut, so its probability has no slope at any row."""
+    sloped = any(effect.linear.std_error > 0 for effect in results.contrast.effects)
+    return sloped or not results.outcome.cut
 
 
 def shared_scale(results: Results, effect: Effect) -> float:

@@ -6,6 +6,7 @@ from linlog_report.document import Table, plain
 from linlog_report.results import Results
 from linlog_report.sections.estimates import effects_table
 from linlog_report.sections.findings import caution, findings, lead_in, uses_linear
+from linlog_report.sections.phrases import effects_comparable
 from linlog_report.sections.prediction import prediction_table
 from linlog_report.sections.summary import command_with_better_term, facts
 from linlog_report.sections.verdict import verdict_text
@@ -21,7 +22,7 @@ def terminal_summary(results: Results, path: str | None = None) -> str:
     if uses_linear(results) and (found := findings(results)):
         parts.append("\n".join([lead_in(results), *(_wrapped(f"- {plain(one)}", "  ") for one in found)]))
         parts.append(_wrapped(caution(results)))
-    if results.logistic and not results.linear.exact:
+    if results.logistic and not results.linear.exact and effects_comparable(results):
         parts.append(_as_text(effects_table(results), columns=3))
     if results.predictions is not None:
         table = prediction_table(results, results.predictions)

@@ -91,7 +91,8 @@ def _impossible(results: Results) -> str:
         return ""
 
     # Both sides are counts, or both are shares.
-    as_shares = max(fit.below, fit.above) >= max(100, results.data.n / 100)
+    sides = [people for people in (fit.below, fit.above) if people]
+    as_shares = max(sides) >= 100 and min(sides) >= results.data.n / 100
 
     def some(people: float) -> str:
         return f"{percent(people / results.data.n)} of {units(results)}" if as_shares else how_many(results, people)
@@ -214,7 +215,7 @@ def _logistic_better(results: Results, folds: CrossValidation) -> list[str]:
         return [
             f"Logistic regression is clearly better at predicting whether {class_name(results.outcome, 1)}.",
             _skills(results, folds),
-            f"Still, use the linear model for {results.outcome.label} itself, which logistic cannot predict.",
+            f"Only the linear model can predict {results.outcome.label} itself.",
         ]
     return ["Logistic regression predicts clearly better.", _skills(results, folds), why]
 

@@ -1,5 +1,7 @@
 """Small tables on which a sentence, a notice or a figure could easily mislead."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,8 @@ from tables import simulated
 from linlog_report import analyze
 from linlog_report.document import Figure, Paragraph, Table, plain
 from linlog_report.formatting import class_name
-from linlog_report.sections.findings import findings
+from linlog_report.outcomes.words import scale_order
+from linlog_report.sections.findings import findings, lead_in
 from linlog_report.sections.teaching.phrases import class_names
 
 
@@ -113,6 +116,7 @@ def test_rows_on_the_cut_get_a_fairer_cut_with_the_same_classes():
     tied, fair = analyze(frame, "y"), analyze(frame, "y", cut=">6.5")
 
     assert '--cut ">6.5"' in notices(tied)["ties_at_cut"].message
+    assert notices(tied)["ties_at_cut"].severity == "warning"
     assert "ties_at_cut" not in notices(fair)
     assert tied.results.outcome.class_counts == fair.results.outcome.class_counts
     assert tied.results.contrast.verdict == "logistic_better" != fair.results.contrast.verdict
@@ -129,11 +133,21 @@ def test_columns_that_may_not_be_amounts_are_pointed_out():
     assert "rownames" not in [variable.name for variable in report.results.variables]
 
 
-@pytest.mark.parametrize("scale", [("Too Little", "About Right", "Too Much"), ("Bad", "Medium", "Good")])
+@pytest.mark.parametrize(
+    "scale", [("Too Little", "About Right", "Too Much"), ("Bad", "Medium", "Good"), ("under 9", "9-39g/day", "120+")]
+)
 def test_everyday_scales_are_ordered(scale):
     frame = simulated("ordinal").replace({"y": dict(zip(("low", "medium", "high"), scale, strict=True))})
 
-    assert analyze(frame, "y").results.outcome.classes == scale
+    results = analyze(frame, "y").results
+
+    assert results.outcome.classes == scale
+    assert f"scored from 1 ({scale[0]}) to 3 ({scale[2]})" in lead_in(results)
+
+
+@pytest.mark.parametrize("levels", [("1a", "2b", "3c"), ("1-5", "3-9", "10+"), ("1-0", "2-1", "3-2")])
+def test_codes_and_overlapping_bands_are_not_a_scale(levels):
+    assert scale_order(levels) is None
 
 
 def test_a_copy_of_the_outcome_is_named_without_rounding_noise_or_idle_figures():
@@ -199,3 +213,47 @@ def test_groups_that_are_exactly_alike_differ_by_zero_and_not_by_rounding_error(
     assert "×\\xa010" not in estimates
     assert "1.0000" not in estimates
     assert plain(parts(report, Table)["logistic-coefficients"].rows[1].cells[-1].text) == "1.00"
+
+
+def test_a_nearly_exact_line_is_not_given_an_effect_of_zero():
+    x = np.append(np.arange(18), 60 + np.arange(18))
+
+    report = analyze(pd.DataFrame({"x": x, "y": x + noise(36) / 50}), "y")
+
+    assert "effects" not in parts(report, Table) | parts(report, Figure)
+    assert "no slope to set beside" in plain(report.document.results)
+
+
+def test_a_coefficient_that_rests_on_one_row_is_neither_over_precise_nor_judged_against_chance():
+    frame = simulated(rows=80)
+    frame.loc[0, "group"] = "d"
+
+    report = analyze(frame, "y", predictors="x,group")
+
+    assert "Of the 3 gaps" in plain(report.document.results)
+    assert not re.search(r"\.\d{7}", str(report.document.sections[2].blocks[1]))
+
+
+def test_the_checks_and_the_influence_plot_name_the_same_one_of_identical_rows():
+    frame = simulated(rows=400).assign(x=lambda rows: rows.x // 15)[["x", "y"]]
+
+    report = analyze(frame, "y")
+
+    (check,) = (one for one in report.results.checks if one.name == "Influential rows")
+    named = re.findall(r"\d+", parts(report, Figure)["influence"].title)
+    assert set(named) <= set(re.findall(r"\d+", check.finding.split("(")[0]))
+
+
+def test_groups_that_nearly_all_have_one_outcome_are_not_put_down_to_chance():
+    state = np.repeat(np.arange(20), 6)
+    frame = pd.DataFrame({"state": [f"s{code}" for code in state], "y": (state < 5) ^ (np.arange(120) == 0)})
+
+    assert "by chance" not in notices(analyze(frame, "y"))["separation"].message
+
+
+def test_a_long_tailed_predictor_is_offered_a_logarithm_until_it_has_one():
+    size, error = noise(2, 200)
+    frame = pd.DataFrame({"body": np.exp(2 * size), "y": size + error})
+
+    assert "“body”" in notices(analyze(frame, "y"))["long_tail"].message
+    assert "long_tail" not in notices(analyze(frame, formula="y ~ log(body)"))

@@ -98,7 +98,8 @@ def pulls(study: Study, people: Sample, among_people: dict[Side, Influence]) -> 
 
 def _pull(leverage: Array, distance: Array, row_numbers: Array) -> Pull:
     known = np.flatnonzero(np.isfinite(distance))
-    ranked = known[np.argsort(-distance[known], kind="stable")]
+    # Of identical rows the first comes first, as it does in the table of checks.
+    ranked = known[np.lexsort((row_numbers[known], -distance[known].round(12)))]
     highest_leverage = np.argsort(-leverage[ranked], kind="stable")[:_EXTREMES]
     kept = ranked[np.union1d(_thinned(len(ranked)), highest_leverage)]
     return Pull(leverage[kept], distance[kept], row_numbers[kept])

@@ -49,7 +49,8 @@ def figure(results: Results) -> Figure | None:
 
     title = _title(results)
     caption = phrases.sentences(
-        f"{'Change' if outcome.scores else 'Average change'} in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
+        "Change" if outcome.scores else "Average change",
+        f"in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
         f"The largest {len(shown)} of {len(every)} effects are shown." if len(shown) < len(every) else "",
         "A mark with no line has no standard error." if any(np.isnan(v).any() for v in values.values()) else "",
     )
