@@ -71,7 +71,7 @@ def test_the_verdict_counts_the_impossible_predictions():
     verdict = analyze(frame, "y", predictors="x").to_dict()["contrast"]["verdict"]
 
     assert verdict["code"] == "logistic_better"
-    assert f"{below / 6:.0f}% of rows below 0%" in verdict["text"]
+    assert f"puts {below} rows below 0% and 1 row above 100%" in verdict["text"]
 
 
 def test_the_printed_command_adds_the_term_and_runs(tmp_path, monkeypatch):
