@@ -8,7 +8,7 @@
     button.textContent = label;
     button.setAttribute("aria-label", `${label}: ${figure.querySelector("figcaption b").textContent}`);
     button.addEventListener("click", () => action(button));
-    figure.querySelector("figcaption").append(button);
+    figure.querySelector(".buttons").append(button);
   }
 
   // Word reads no style sheet from the clipboard, so the rules and alignment go on the cells.
@@ -70,6 +70,9 @@
     canvas.toBlob((blob) => download(blob, `${figure.dataset.file}.png`));
   }
 
+  for (const caption of document.querySelectorAll("figcaption")) {
+    caption.append(Object.assign(document.createElement("div"), { className: "buttons" }));
+  }
   for (const figure of document.querySelectorAll("figure.table")) {
     addButton(figure, "Copy", (button) => copyTable(figure, button));
   }
@@ -77,6 +80,12 @@
     addButton(figure, "Save PNG", () => savePng(figure));
     addButton(figure, "SVG", () => saveSvg(figure));
   }
+
+  // The Tab key need only stop at a table or equation that has more to scroll to.
+  const stops = new ResizeObserver((changes) => {
+    for (const { target } of changes) target.tabIndex = target.scrollWidth > target.clientWidth ? 0 : -1;
+  });
+  document.querySelectorAll("figure .scrolls, .equation").forEach((box) => stops.observe(box));
 
   // In a notebook's frame, a plain link to a section would load the notebook's own address.
   if (location.href === "about:srcdoc") {

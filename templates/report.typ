@@ -176,6 +176,7 @@
 #set page(paper: "a4", margin: (x: (210mm - text-width) / 2, y: 22mm), numbering: "1")
 #set text(font: serif, size: 10.5pt, fill: rgb("1a1a1a"), lang: "en", hyphenate: false, number-width: "tabular")
 #set par(leading: 0.6em, spacing: 1.05em)
+#show regex(sys.inputs.unbroken): box
 #set list(indent: 0.4em, spacing: 0.75em)
 #set enum(indent: 0.4em, spacing: 0.75em)
 #set heading(numbering: (..levels) => if levels.pos().len() == 1 { str(levels.pos().first()) })

@@ -24,6 +24,10 @@ _SIGNS = {
     "∞": r"\infty",
     "√": r"\surd",
     "′": "{}'",
+    "∆": r"\Delta",
+    "ϑ": r"\vartheta",
+    "ϕ": r"\phi",
+    "ϵ": r"\epsilon",
     "ŷ": r"\hat y",
     "ȳ": r"\bar y",
 }
@@ -49,6 +53,8 @@ _ESCAPES = (
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
+        "Ї": "Ï",  # Cyrillic, from the Latin of the same shape
+        "ї": "ï",
         "\u00a0": "~",
         "\u2002": r"\enspace{}",
         "\u2003": r"\quad{}",
@@ -67,6 +73,19 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_GREEK_ACCENTS = {"\u0301": "acute", "\u0308": "ddot"}
+# Where each letter is in the AMS Cyrillic fonts, the only ones that every LaTeX installation has.
+_CYRILLIC = {
+    letter: first + index
+    for first, letters in {
+        0: "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁѴѲЅЯюжйёѵѳѕя",
+        65: "АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ",
+        94: "ЬЪ",
+        97: "абцдефгхијклмнопчрстувщшыз",
+        126: "ьъ",
+    }.items()
+    for index, letter in enumerate(letters)
+}
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₚ"
 _TOKEN = re.compile(f"[{_RAISED}]+|[{_LOWERED}]+|.[{''.join(_ACCENTS)}]*")
 _LIGATURE = re.compile(r"([-,])(?=\1)")
@@ -90,7 +109,12 @@ def operator(text: str) -> str:
 
 def unprintable(source: str) -> list[str]:
     """The characters left in escaped source that pdflatex has no glyph for."""
-    return sorted(character for character in set(source) - set("\n") if not _NATIVE.match(character))
+    return sorted(character for character in set(source) - {"\n", *_CYRILLIC} if not _NATIVE.match(character))
+
+
+def cyrillic(source: str) -> dict[str, int]:
+    """The Cyrillic letters in escaped source, each with its place in the font."""
+    return {letter: place for letter, place in _CYRILLIC.items() if letter in source}
 
 
 def _token(token: str) -> str:
@@ -102,8 +126,9 @@ def _token(token: str) -> str:
     if len(token) == 1 and _NATIVE.match(token):
         return token
     base, *marks = list(unicodedata.normalize("NFD", token))
-    if base in _MATHS and marks == ["\u0301"]:
-        return rf"\ensuremath{{\acute{{{_MATHS[base]}}}}}"
+    if base in _MATHS and marks and all(mark in _GREEK_ACCENTS for mark in marks):
+        accents = "".join(rf"\{_GREEK_ACCENTS[mark]}{{" for mark in reversed(marks))
+        return rf"\ensuremath{{{accents}{_MATHS[base]}{'}' * len(marks)}}}"
     if not marks or not all(mark in _ACCENTS for mark in marks) or not base.isascii():
         return "".join(_ESCAPES.get(character, character) for character in token)
     written = _token(base)

@@ -15,6 +15,7 @@ GAP = 9  # between columns
 INDENT = 9
 
 _SETTINGS = ((9.5, False), (9, False), (8.5, False), (8, False), (9, True), (8.5, True), (8, True))
+_STACKED_SETTINGS = ((9.5, True), *(setting for setting in _SETTINGS if setting[1]))
 _COMFORTABLE_TEXT, _LONGEST_WORD = 10, 17  # ems
 _MOST_LINES_KEPT_TOGETHER = 24
 
@@ -44,9 +45,10 @@ class Sheet:
 def sheets(table: Table) -> list[Sheet]:
     """The whole table if it can fit; else parts that each repeat the first column, with the note under the last."""
     needs = {stacked: _needs(table, stacked) for stacked in (False, True)}
+    settings = _STACKED_SETTINGS if _has_one_row_of_asides(table) else _SETTINGS
     # The least cramped setting among those that need the fewest parts.
     size, stacked, parts = min(
-        ((size, stacked, _split(table, needs[stacked], size)) for size, stacked in _SETTINGS),
+        ((size, stacked, _split(table, needs[stacked], size)) for size, stacked in settings),
         key=lambda setting: len(setting[2]),
     )
     return [
@@ -65,6 +67,12 @@ def number_width(room: tables.Room, stacked: bool) -> float:
     """In ems."""
     number, aside = width(room.whole + room.fraction), 0.93 * width(room.aside)
     return max(number, aside) if stacked else number + (aside + 0.35 if aside else 0)
+
+
+def _has_one_row_of_asides(table: Table) -> bool:
+    """Room for those beside their numbers would push every other row's numbers from under their headings."""
+    counts = [count for row in table.rows if (count := sum(bool(cell.aside) for cell in row.cells[1:]))]
+    return len(counts) == 1 and counts[0] > 1 and len(table.rows) > 2
 
 
 def _needs(table: Table, stacked: bool) -> list[tuple[float, float]]:

@@ -12,6 +12,8 @@ _BREAKS = re.compile("[\t-\r\u2028\u2029]+")
 
 # A word this long may be broken anywhere, rather than run off the paper.
 LONG_WORD = re.compile(r"\S{30,}")
+# Options, and a few short phrases, which a line break would garble. Python and Typst both read this.
+UNBROKEN = re.compile(r"(\B--?[a-z][a-z-]{0,18}\b|\b[a-z]-values?\b|\b[0-9.]{2,5}% CI\b)")
 
 
 def printable(text: str) -> str:

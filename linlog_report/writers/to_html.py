@@ -1,14 +1,16 @@
 """The report as one page that needs no other file."""
 
+import re
 from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Template
 from markupsafe import Markup
 
-from linlog_report.document import Figure
+from linlog_report.document import Figure, Table
 from linlog_report.figures import PHONE_WIDTH
 from linlog_report.writers.job import FIGURE_WIDTH, Job
+from linlog_report.writers.outline import blocks_of
 from linlog_report.writers.templating import environment, source
 from linlog_report.writers.text import utf8
 
@@ -20,6 +22,7 @@ def write(job: Job, path: Path) -> None:
 def page(job: Job) -> str:
     return _template().render(
         document=job.content.document,
+        tables_shown=blocks_of(job.content.document, Table),
         picture=partial(_inline_svg, job),
         phone_width=PHONE_WIDTH,
         style=Markup(source("page.css")),
@@ -29,7 +32,13 @@ def page(job: Job) -> str:
 
 @cache
 def _template() -> Template:
-    return environment(autoescape=True).get_template("page.html")
+    jinja = environment(autoescape=True)
+    jinja.filters["css_string"] = _css_string
+    return jinja.get_template("page.html")
+
+
+def _css_string(text: str) -> Markup:
+    return Markup('"' + re.sub(r"[^\w .,()%−]", lambda sign: f"\\{ord(sign[0]):06x} ", text) + '"')
 
 
 def _inline_svg(job: Job, figure: Figure, width: float = FIGURE_WIDTH) -> Markup:

@@ -29,8 +29,8 @@ def write(job: Job, path: Path) -> None:
                 "Write a .pdf or .docx file, or rename with --label.",
             )
         )
-    points = [f"{ord(character):04X}" for character in missing]
-    path.write_bytes(utf8(_jinja().get_template("latex.tex").render(body=Markup(body), missing=points)))
+    whole = _jinja().get_template("latex.tex")
+    path.write_bytes(utf8(whole.render(body=Markup(body), missing=missing, cyrillic=latex_text.cyrillic(body))))
 
 
 def table_alone(table: Table) -> str:
@@ -62,4 +62,5 @@ def _jinja() -> Environment:
         comment_end_string="#>",
     )
     jinja.filters["operator"] = lambda text: Markup(latex_text.operator(text))
+    jinja.filters["point"] = lambda character: f"{ord(character):04X}"
     return jinja

@@ -13,18 +13,32 @@ from linlog_report.document import Cell, Document, Equation, Figure, InlineMath,
 from linlog_report.writers import formulas, outline, paper, tables
 from linlog_report.writers.job import Job
 from linlog_report.writers.templating import source
-from linlog_report.writers.text import LONG_WORD, missing_glyphs, printable
+from linlog_report.writers.text import LONG_WORD, UNBROKEN, missing_glyphs, printable
 
 
 def write(job: Job, path: Path) -> None:
     path.write_bytes(job.once("pdf", lambda: _typeset(job)))
 
 
+def figure_alone(job: Job, figure: Figure, width: float) -> bytes:
+    """A figure as the report's PDF holds it. matplotlib's own PDF takes ten times as long, mostly to embed fonts."""
+    page = (
+        b"#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg))"
+    )
+    inputs = {"svg": job.picture(figure, "svg", width).decode()}
+    return typst.compile(page, sys_inputs=inputs, font_paths=_fonts(job), pdf_standards="1.5")  # pdflatex's newest
+
+
+def _fonts(job: Job) -> typst.Fonts:
+    """Typst's own, for the text; the computer's, for figures and for other scripts."""
+    return job.once("fonts", typst.Fonts)
+
+
 def _typeset(job: Job) -> bytes:
     document = outline.on_paper(job.content.document)
     report = json.dumps(_data(document, document), ensure_ascii=False)
     measures = {"width": paper.TEXT_WIDTH, "tallest": paper.TALLEST_FIGURE, "gap": paper.GAP, "indent": paper.INDENT}
-    fonts = typst.Fonts()  # its own, for the text; the computer's, for figures and for other scripts
+    fonts = _fonts(job)
     if missing := _unprintable(sorted(character for character in set(report) if not character.isascii()), fonts):
         job.notices.append(
             missing_glyphs(
@@ -38,7 +52,12 @@ def _typeset(job: Job) -> bytes:
             Path(folder, f"{figure.name}.svg").write_bytes(job.picture(figure, "svg"))
         template = Path(folder, "report.typ")
         template.write_text(source("report.typ"), encoding="utf-8")
-        inputs = {"report": report, "paper": json.dumps(measures), "long-word": LONG_WORD.pattern}
+        inputs = {
+            "report": report,
+            "paper": json.dumps(measures),
+            "long-word": LONG_WORD.pattern,
+            "unbroken": UNBROKEN.pattern,
+        }
         return typst.compile(str(template), root=folder, sys_inputs=inputs, font_paths=fonts)
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from linlog_report.document import Figure, Table
 from linlog_report.spec import Spec
@@ -20,7 +20,8 @@ def write(job: Job, path: Path) -> None:
         folder = Path(name)
         _fill(job, folder)
         for file in sorted(file for file in folder.rglob("*") if file.is_file()):
-            archive.write(file, file.relative_to(folder).as_posix())
+            packed = file.suffix in (".png", ".pdf")
+            archive.write(file, file.relative_to(folder).as_posix(), ZIP_STORED if packed else None)
 
 
 def _fill(job: Job, folder: Path) -> None:
@@ -30,8 +31,11 @@ def _fill(job: Job, folder: Path) -> None:
     to_json.write(job, folder / "results.json")
     (folder / "figures").mkdir()
     for figure in outline.blocks_of(document, Figure):
-        for form in ("pdf", "svg", "png"):
-            picture = job.picture(figure, form, COLUMN_WIDTH)
+        for form, picture in {
+            "pdf": to_pdf.figure_alone(job, figure, COLUMN_WIDTH),
+            "svg": job.picture(figure, "svg", COLUMN_WIDTH),
+            "png": job.picture(figure, "png", COLUMN_WIDTH),
+        }.items():
             (folder / "figures" / f"{outline.file_stem(document, figure)}.{form}").write_bytes(picture)
     (folder / "tables").mkdir()
     for table in outline.blocks_of(document, Table):

@@ -3,11 +3,14 @@
 from io import BytesIO
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from browser import visit
 from PIL import Image
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from linlog_report.document import Cell, Paragraph, Row, Table, TableColumn
 from linlog_report.writers import save
 
 
@@ -32,11 +35,53 @@ def test_a_phone_shows_names_as_typed_with_no_request_error_or_sideways_scroll(b
 
 def test_decimal_points_line_up(browser, path):
     with visit(browser, path) as seen:
-        wholes = seen.page.locator("#table-effects td:nth-child(2) .whole").all()
+        wholes = seen.page.locator("#table-effects td:nth-child(2) > :first-child").all()
         points = [box["x"] + box["width"] for box in (whole.bounding_box() for whole in wholes)]
 
     assert len(points) == 4
     assert max(points) - min(points) < 0.5
+
+
+def test_a_number_costs_little_markup_and_a_name_cannot_leave_the_style_sheet(browser, make_content, tmp_path):
+    columns = (TableColumn(Cell("Level"), "text"), *[TableColumn(Cell("Effect"))] * 4)
+    row = Row((Cell("a"), *[Cell("−12.5", "(−13.7 to 9.6)")] * 4))
+    odd = Row((Cell("b"), Cell("1", '"; } body { display: none } </style>\\')))
+    for count in (1, 101):
+        save(make_content(Table("t", "T", "", columns, (*[row] * count, odd))), [tmp_path / f"{count}.html"], [])
+
+    assert ((tmp_path / "101.html").stat().st_size - (tmp_path / "1.html").stat().st_size) / 400 < 100
+    with visit(browser, tmp_path / "1.html") as seen:
+        assert seen.page.locator("#table-t").is_visible()
+        assert len({aside.bounding_box()["width"] for aside in seen.page.locator("td:nth-child(2) small").all()}) == 1
+
+
+def test_an_option_is_not_split_between_lines(browser, make_content, tmp_path):
+    save(make_content(*(Paragraph("i " * count + "use --cut") for count in range(30, 42))), [tmp_path / "r.html"], [])
+    lines_of_each = """() => [...document.querySelectorAll("main p")].map(paragraph => {
+        const range = new Range(), text = paragraph.lastChild.lastChild ?? paragraph.lastChild;
+        range.setStart(text, text.length - 5);
+        range.setEnd(text, text.length);
+        return range.getClientRects().length;
+    })"""
+
+    with visit(browser, tmp_path / "r.html", width=390) as seen:
+        assert seen.page.evaluate(lines_of_each) == [1] * 12
+
+
+def test_the_tab_key_stops_only_at_what_scrolls(browser, path):
+    with visit(browser, path) as seen:
+        seen.page.locator("summary").press("Enter")
+
+        expect(seen.page.locator("#table-wide .scrolls")).to_have_attribute("tabindex", "0")
+        expect(seen.page.locator("#table-effects .scrolls")).to_have_attribute("tabindex", "-1")
+
+
+def test_an_accent_stands_clear_of_its_letter(browser, path):
+    with visit(browser, path, device_scale_factor=4) as seen:
+        picture = Image.open(BytesIO(seen.page.locator("mover").last.screenshot()))
+
+    inked = (np.asarray(picture.convert("L")) < 128).any(axis=1)
+    assert (np.diff(np.flatnonzero(inked)) > 4).any()
 
 
 def test_copy_puts_a_ruled_table_on_the_clipboard(browser, path):

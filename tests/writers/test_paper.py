@@ -15,8 +15,8 @@ from writers.readback import compile_latex, pdf_text, word_text
 
 from linlog_report import InputError
 from linlog_report.chart import Axis, Chart, Panel, Points
-from linlog_report.document import Figure, Paragraph
-from linlog_report.writers import save
+from linlog_report.document import Cell, Figure, Paragraph, Row, Table, TableColumn, strong
+from linlog_report.writers import paper, save
 
 EVERY_WIDE_CELL = [f"{row}.{column:02}7" for row in range(40) for column in range(12)]
 
@@ -100,7 +100,34 @@ def test_latex_compiles_with_any_character_and_reports_those_it_lacks(make_conte
     (notice,) = save(make_content(Paragraph(" x".join(map(chr, blocks)))), [tmp_path / "r.tex"], [])
 
     assert notice.code == "missing_glyphs"
-    assert "[U+0416]" in pdf_text(compile_latex(tmp_path / "r.tex"))
+    assert "[U+1F600]" in pdf_text(compile_latex(tmp_path / "r.tex"))
+
+
+def test_latex_prints_cyrillic_and_greek(make_content, tmp_path):
+    words = "Съешь же ещё этих мягких французских булок, да выпей чаю ЂЉЄ"
+    blocks = Paragraph((words, " ", strong(words.upper()), " Ηλικία ΐ ϕ")), Paragraph(words, "note")
+    pdf = compile_latex(written(make_content(*blocks), tmp_path / "r.tex"))
+    text = subprocess.run([require_tool("pdftotext"), pdf, "-"], capture_output=True, encoding="utf-8").stdout
+
+    assert f"{words} {words.upper()}" in " ".join(text.split())
+    assert "λ" in text and "U+" not in text
+    assert "Missing character" not in pdf.with_suffix(".log").read_text(errors="replace")
+
+
+@pytest.mark.parametrize("extension", ["pdf", "tex"])
+def test_an_option_is_not_split_between_lines(make_content, tmp_path, extension):
+    blocks = (Paragraph("i " * count + "use --exact-levels here") for count in range(70, 84))
+    path = written(make_content(*blocks), tmp_path / f"r.{extension}")
+
+    assert pdf_text(compile_latex(path) if extension == "tex" else path).count("--exact-levels") == 14
+
+
+def test_a_lone_row_of_intervals_goes_below_its_numbers():
+    columns = (TableColumn(Cell("Measure"), "text"), TableColumn(Cell("A")), TableColumn(Cell("B")))
+    bare, with_intervals = (Row((Cell("x"), Cell("1.5", aside), Cell("2.5", aside))) for aside in ("", "(1 to 3)"))
+
+    assert paper.sheets(Table("t", "T", "", columns, (with_intervals, bare, bare)))[0].stacked
+    assert not paper.sheets(Table("t", "T", "", columns, (with_intervals,) * 3))[0].stacked
 
 
 def test_latex_figures_leave_other_files_and_inputs_alone(make_content, tmp_path):

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pandas as pd
 import pytest
 from browser import visit
+from pypdf import PdfReader
 from writers.readback import compile_latex, pdf_text, word_text
 from writers.study import ODD, write_study
 
@@ -61,6 +62,10 @@ def test_the_page_fits_a_phone_with_no_request_or_error(folder, browser):
 
         assert seen.page.evaluate("document.documentElement.scrollWidth") == 390
         assert (seen.errors, seen.requests) == ([], [])
+        hidden = seen.page.locator(".scrolls:has(.prose), #table-working-residuals .scrolls").evaluate_all(
+            "boxes => boxes.map(box => box.scrollWidth - box.clientWidth)"
+        )
+        assert set(hidden) == {0}
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +88,15 @@ def test_the_supplement_has_every_part_but_no_rows(supplement):
     }
     assert sum(name.startswith("figures/") for name in names) == 3 * page.count('<figure class="figure"')
     assert sum(name.startswith("tables/") for name in names) == 2 * page.count('<figure class="table"')
+
+
+def test_the_supplements_pdf_figures_are_one_column_wide_with_live_text(supplement):
+    folder, names = supplement
+
+    for name in (name for name in names if re.fullmatch(r"figures/.*\.pdf", name)):
+        (page,) = PdfReader(folder / name).pages
+        assert float(page.mediabox.width) == pytest.approx(3.5 * 72, abs=0.5)
+        assert page.extract_text().strip() and not page.images
 
 
 def test_the_supplements_settings_run_the_same_analysis(supplement):
