@@ -35,7 +35,7 @@ class Change(NamedTuple):
 
     settings: slice
     columns: list[int]
-    difference: Array  # columns × rows
+    difference: Array  # columns × rows; or × 1, where it is the same in every row
 
 
 class Settings:
@@ -45,6 +45,7 @@ class Settings:
         self._sample, self._sweeps = sample, sweeps
         self.size = sum(len(sweep.values) for sweep in sweeps)
         self._moving = [[self._columns_moved(sweep, value) for value in sweep.values] for sweep in sweeps]
+        self._slides = [sweep.shift and sample.layout.stands_alone(sweep.variable) for sweep in sweeps]
 
     def changes(self, rows: slice) -> list[Change]:
         return list(self._changes(rows))
@@ -53,26 +54,35 @@ class Settings:
         """The model's indices in every setting: indices × (settings · rows)."""
         coefficients, _ = fit.family.split(fit.params)
         by_column = coefficients @ self._sample.to_basis
-        index = np.repeat((coefficients @ self._sample.basis[:, rows])[:, None], self.size, axis=1)
-        for settings, columns, difference in changes:
-            index[:, settings] += np.dot(by_column[:, columns], difference)[:, None]
+        moves = [
+            (settings, np.dot(by_column[:, columns], difference)[:, None]) for settings, columns, difference in changes
+        ]
+        alike = np.zeros((len(coefficients), self.size, 1))
+        for settings, move in moves:
+            if move.shape[2] == 1:
+                alike[:, settings] += move
+        index: Array = alike + (coefficients @ self._sample.basis[:, rows])[:, None]
+        for settings, move in moves:
+            if move.shape[2] > 1:
+                index[:, settings] += move
         return index.reshape(len(index), -1)
 
     def _changes(self, rows: slice) -> Iterator[Change]:
         # Every setting of a sweep gets the change to its first value, and then only what sets it apart from that.
         # So a category with many levels costs a column a level, not all its columns for every level.
-        layout, values, size = self._sample.layout, self._sample.values_in(rows), rows.stop - rows.start
-        start = 0
-        for sweep, moving in zip(self._sweeps, self._moving, strict=True):
+        layout, values, start = self._sample.layout, self._sample.values_in(rows), 0
+        for sweep, moving, slides in zip(self._sweeps, self._moving, self._slides, strict=True):
             name, columns = sweep.variable, layout.using[sweep.variable]
+            # Every row's change is then the same, so one row of zeros stands for them all.
+            present, size = ({name: np.zeros(1)}, 1) if slides else (values, rows.stop - rows.start)
             for position, (value, moved) in enumerate(zip(sweep.values, moving, strict=True)):
-                changed = {**values, name: values[name] + value if sweep.shift else np.asarray(value)}
+                changed = {**present, name: present[name] + value if sweep.shift else np.asarray(value)}
                 chosen = [columns[place] for place in moved]
                 rebuilt = layout.matrix(changed, size, chosen)
                 if position == 0:
                     first = rebuilt
                     everything = slice(start, start + len(sweep.values))
-                    yield Change(everything, chosen, first - layout.matrix(values, size, chosen))
+                    yield Change(everything, chosen, first - layout.matrix(present, size, chosen))
                 else:
                     yield Change(slice(start + position, start + position + 1), chosen, rebuilt - first[moved])
             start += len(sweep.values)
@@ -97,13 +107,14 @@ def average_predictions(fits: Sequence[Fit[Family]], sample: Sample, sweeps: Seq
             family = fit.family
             mean, slope = family.mean_and_slope(settings.indices(fit, rows, changes), family.split(fit.params)[1])
             slope = slope.reshape(family.outputs, family.local, settings.size, -1) * mass
-            by_index = slope[:, : family.indices]
+            by_index, summed = slope[:, : family.indices], slope.sum(axis=3, keepdims=True)
             by_column = np.zeros((*by_index.shape[:3], sample.width))
             for chosen, columns, difference in changes:
-                by_column[:, :, chosen, columns] += by_index[:, :, chosen] @ difference.T
-            by_basis = by_index @ sample.basis[:, rows].T
+                weights = by_index if difference.shape[1] > 1 else summed[:, : family.indices]
+                by_column[:, :, chosen, columns] += weights[:, :, chosen] @ difference.T
+            by_basis = np.tensordot(by_index, sample.basis[:, rows].T, 1)
             means = mean.reshape(family.outputs, settings.size, -1) @ mass
-            totals += [means, by_basis, by_column, slope[:, family.indices :].sum(axis=3)]
+            totals += [means, by_basis, by_column, summed[:, family.indices :, :, 0]]
         return totals
 
     width = settings.size * max(fit.family.outputs * fit.family.local for fit in fits)

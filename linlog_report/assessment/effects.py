@@ -136,8 +136,6 @@ def _nudges(sample: Sample, variable: Variable) -> Sweep:
     """
     step = _STEP_IN_SDS * variable.sd or _STEP_IN_SDS
     if sample.layout.stands_alone(variable.name):
-        # A power of two adds exactly, even to a timestamp.
-        step = 2.0 ** round(math.log2(max(step, 4 * math.ulp(max(variable.maximum, -variable.minimum)))))
         return Sweep(variable.name, (-step / 2, step / 2), shift=True)
 
     def defined(shift: float) -> bool:
@@ -149,6 +147,7 @@ def _nudges(sample: Sample, variable: Variable) -> Sweep:
 
     # A logarithm curves on the scale of the value itself, which near zero is far below the SD.
     step = min(step, variable.minimum / 100) if variable.minimum > 1e-6 * step else step
+    step = 2.0 ** math.floor(math.log2(step))  # a power of two adds exactly, even to a timestamp
     sweep = Sweep(variable.name, (-step / 2, step / 2), shift=True)
     if not defined(-step / 2):
         return replace(sweep, values=(0, variable.step))

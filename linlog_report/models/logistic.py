@@ -93,9 +93,10 @@ class _WeightedLogit(discrete_model.Logit):  # type: ignore[misc]
         self._likelihood, self._last = likelihood, start
 
     def at(self, params: Array) -> Point:
-        if np.abs(params - self._last.params).max() > 1e-13:
+        # A smaller move would change the information only after its tenth digit, which is not worth a pass.
+        if np.abs(params - self._last.params).max() > 1e-10:
             self._last = self._likelihood(params, with_information=True)
-        return self._last
+        return self._last._replace(params=params)
 
     def loglike(self, params: Array) -> float:
         return self.at(params).value

@@ -13,8 +13,10 @@ from linlog_report.table import Array
 
 def sigmoid(score: Array) -> Array:
     """Several times as fast as SciPy's `expit`, as NumPy's `exp` is vectorised."""
-    chance: Array = 1 / (1 + np.exp(np.minimum(-score, 700)))
-    return chance
+    chance: Array = np.negative(score, dtype=float)
+    np.exp(np.minimum(chance, 700, out=chance), out=chance)
+    chance += 1
+    return np.reciprocal(chance, out=chance)
 
 
 def _tail(score: Array) -> Array:
