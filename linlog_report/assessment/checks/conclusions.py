@@ -79,6 +79,8 @@ def shifts(evidence: Evidence, side: Side, estimates: Iterable[Estimate]) -> lis
 
 def judge(evidence: Evidence, found: Sequence[Shift]) -> Judgement:
     """Whether a conclusion changes. Crossing the line from just one side of it to just the other is only borderline."""
+    if not found:
+        return Judgement("Not known", False, None)
     level = 1 - evidence.study.spec.confidence
 
     def stays_within(shift: Shift, times: float) -> bool:
@@ -93,7 +95,7 @@ def judge(evidence: Evidence, found: Sequence[Shift]) -> Judgement:
     if changed:
         return Judgement(f"Borderline either way, for {_predictors(changed)}", False, changed[0])
     fragile = [shift for shift in found if shift.fragile]
-    largest = max(fragile or found, key=lambda shift: round(shift.move, 6), default=None)
+    largest = max(fragile or found, key=lambda shift: round(shift.move, 6))
     return Judgement("No, but its size is fragile" if fragile else "No", False, largest)
 
 

@@ -49,8 +49,7 @@ def curvature(evidence: Evidence) -> Check | None:
     if evidence.contrast.coincide:
         return None
     resets, squares = reset(study), _test_squares(study)
-    folds = evidence.contrast.cross_validation
-    if not (resets or squares or (folds and folds.tree_wins)):
+    if not (resets or squares or evidence.contrast.verdict == "nonlinear"):
         return None
     statistics = [Statistic("linear", "reset", test.statistic, test.p_value, level) for level, test in resets.items()]
     statistics += [statistic for tested in squares for statistic in tested.statistics()]
@@ -59,7 +58,7 @@ def curvature(evidence: Evidence) -> Check | None:
     row = Check("Missed curvature", "", "No", False, tuple(statistics), "", method, (_RAMSEY,) * bool(resets))
 
     # A line is bound to miss the S-curve of classes, which the comparison of the models already shows.
-    overall = resets.get(None) if study.outcome.cut or not squares else None
+    overall = _clearest(list(resets.values())) if study.outcome.cut or not squares else None
     bent = [tested for tested in squares if tested.together.detected and not tested.together.harmless]
     if bent:
         row = _with_square(evidence, row, bent[0])
@@ -83,6 +82,12 @@ def reset(study: Study) -> dict[str | None, Departure]:
         if wide and not math.isnan((test := wide.test()).p_value):
             found[level] = test
     return found
+
+
+def _clearest(tests: list[Departure]) -> Departure | None:
+    """With Bonferroni's correction for having looked at them all."""
+    best = min(tests, key=lambda test: test.p_value, default=None)
+    return best and best._replace(p_value=min(len(tests) * best.p_value, 1))
 
 
 def _test_squares(study: Study) -> list[_Squares]:
@@ -146,7 +151,7 @@ def _unexplained(evidence: Evidence, row: Check, test: Departure) -> Check:
 def _nothing_much(evidence: Evidence, squares: list[_Squares], overall: Departure | None) -> str:
     tests = [tested.together for tested in squares] + ([overall] if overall else [])
     if slight := [test for test in tests if test.harmless]:
-        return f"So many rows reveal a bend ({evidence.p_is(slight[0].p_value)}), but it is too slight to matter."
+        return f"The test detects a bend ({evidence.p_is(slight[0].p_value)}), but it is too slight to matter."
     if not squares:
         return f"The linear model shows no clear bend (RESET, {evidence.p_is(overall.p_value)})." if overall else ""
     first, variables = squares[0], evidence.study.sample.layout.variables
@@ -158,14 +163,14 @@ def _nothing_much(evidence: Evidence, squares: list[_Squares], overall: Departur
 
 def _with_tree(evidence: Evidence, row: Check, brief: bool) -> Check:
     folds = evidence.contrast.cross_validation
-    if folds and folds.tree_wins:
+    if folds and evidence.contrast.verdict == "nonlinear":
         better = f"; adding {folds.better_term.term} helps most" if folds.better_term else ""
         tree = f"A decision tree predicts clearly better{better}."
         return replace(
             row, finding=sentences(row.finding, tree), answer="Yes: part of the pattern is missed", matters=True
         )
-    if folds is None or (brief and row.finding):
-        return row if row.finding else replace(row, finding="These rows allow no overall test of it.")
+    if folds is None or brief or evidence.contrast.verdict == "too_little_data":
+        return row
     gain = folds.tree_gain
     tree = (
         "predicts a little better"

@@ -7,12 +7,11 @@ import numpy as np
 
 from linlog_report.assessment.checks.conclusions import fits_of, judge, refit_shifts, what_happens
 from linlog_report.assessment.checks.evidence import Evidence
+from linlog_report.assessment.resampling import MOST_PEOPLE
 from linlog_report.assessment.study import Study, fit_study
-from linlog_report.assessment.views.diagnostics import influences
-from linlog_report.blocks import over_rows
+from linlog_report.assessment.views.diagnostics import influences, shortlist
 from linlog_report.design.sample import Sample
 from linlog_report.formatting import significant
-from linlog_report.models.influence import deletion_factor
 from linlog_report.names import listing
 from linlog_report.results.contrast import Check, Statistic
 from linlog_report.results.models import Side
@@ -21,14 +20,13 @@ from linlog_report.table import Array
 _LARGE_DISTANCE, _MOST_LEFT_OUT = 0.5, 5
 # In standard errors: a row that can move no estimate this far is not worth a refit.
 _SLIGHT_MOVE, _SLIGHT_MOVE_IN_LARGE_DATA = 0.1, 1
-_SHORTLIST = 1_000
 _COOK = "Cook, R. D. (1977). Detection of influential observation in linear regression. Technometrics, 19(1), 15–18."
 
 
 def influential_rows(evidence: Evidence) -> Check | None:
     study = evidence.study
     sample, fits, is_large = study.sample, fits_of(study), study.working is not study.sample
-    rows = _shortlist(study) if len(sample) > len(study.working) > _SHORTLIST else np.arange(len(sample))
+    rows = shortlist(study) if len(sample) > MOST_PEOPLE else np.arange(len(sample))
     measured = influences(study, sample.take(rows) if len(rows) < len(sample) else sample)
     distances = {side: np.nan_to_num(influence.cooks_distance) for side, influence in measured.items()}
     largest = {side: float(distance.max()) for side, distance in distances.items()}
@@ -67,23 +65,6 @@ def influential_rows(evidence: Evidence) -> Check | None:
 
 def _start(study: Study) -> Array | None:
     return study.logistic.params if study.logistic else None
-
-
-def _shortlist(study: Study) -> Array:
-    """The rows worth measuring exactly. A random sample would miss the one mistyped value in a million."""
-    sample, linear, logistic = study.sample, study.linear_units, study.logistic
-
-    def roughly(rows: slice) -> Array:
-        basis, weight = sample.basis[:, rows], 1 if sample.weight is None else sample.weight[rows]
-        hat = np.einsum("pr,pr->r", basis, basis) * weight / sample.total_mass  # as the basis is orthonormal
-        gaps = [linear.family.targets(sample, rows) - linear.mean(basis)]
-        if logistic:
-            gaps.append(logistic.family.scale[:, sample.classes[rows]] - logistic.mean(basis))
-        pull = hat * weight * deletion_factor(hat, 2)
-        return np.stack([hat, *((gap * gap).sum(axis=0) * pull for gap in gaps)])
-
-    measures = np.hstack(over_rows(roughly, len(sample), sample.width))
-    return np.unique(np.argpartition(measures, -_SHORTLIST, axis=1)[:, -_SHORTLIST:])
 
 
 def _to_leave_out(sample: Sample, rows: Array, distances: dict[Side, Array]) -> list[int]:

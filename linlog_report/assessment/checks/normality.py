@@ -22,6 +22,7 @@ from linlog_report.results.contrast import Check, Statistic
 
 _MOST_PEOPLE_TESTED = 5_000  # past this the test rejects harmless tails
 _FEWEST_SPARE_ROWS = 3
+_FEWEST_FOR_SHAPE = 50  # to judge by skewness and kurtosis alone
 _SKEWED, _HEAVY_TAILED, _FLAT = 1, 3, -1  # skewness; excess kurtosis
 _REFERENCE = (
     "Shapiro, S. S., & Wilk, M. B. (1965). An analysis of variance test for normality (complete samples). "
@@ -47,6 +48,8 @@ def normality(evidence: Evidence) -> Check | None:
     if not study.outcome.cut or study.classical.df < _FEWEST_SPARE_ROWS:
         return None
     shape, test = _shape(study.linear_units, study.working), shapiro_wilk(study)
+    if test is None and study.sample.people < _FEWEST_FOR_SHAPE:
+        return None
     row = Check("Normal residuals (linear)", "", "No", False, method="residual normality by skewness and kurtosis")
     figures = f"skewness {fixed(shape.skewness, 1)}, excess kurtosis {fixed(shape.excess_kurtosis, 1)}"
     if test:

@@ -1,0 +1,123 @@
+"""Samples through the product's own stages, and whether each interval and verdict was right."""
+
+import sys
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from tally import Tally
+from targets import POINTS, Targets, targets_of
+from truths import PREDICTORS, Array, Case
+
+from linlog_report.assessment.checks.departures import DETECTED
+from linlog_report.assessment.checks.spread import breusch_pagan
+from linlog_report.assessment.coefficients import coefficients, logistic_coefficients
+from linlog_report.assessment.contrast import compare_effects, contrast_models
+from linlog_report.assessment.prediction import predict
+from linlog_report.assessment.study import Study, fit_study
+from linlog_report.assessment.validation import hold_out
+from linlog_report.design.build import build_sample
+from linlog_report.design.formula import Formula
+from linlog_report.design.request import assign_roles
+from linlog_report.design.rows import choose_rows
+from linlog_report.design.variables import Choices
+from linlog_report.errors import InputError
+from linlog_report.outcomes.coding import code_outcome
+from linlog_report.pipeline import numerics
+from linlog_report.results.models import Band, Estimate
+from linlog_report.spec import Spec, make_spec
+from linlog_report.table import Column, Source, Table
+
+
+@numerics()
+def simulate(case: Case, samples: int, seed: int, verdicts: bool) -> Tally:
+    """Each case has a stream of its own, so it gives the same numbers whichever others run."""
+    started = time.process_time()
+    random = np.random.default_rng([seed, zlib.crc32(str(case).encode())])
+    targets, spec = targets_of(case.truth), make_spec(case.truth.analysis())
+    trials: dict[str, list[Array]] = defaultdict(list)
+    refused = 0
+    for _ in range(samples):
+        try:
+            found = run_trial(case, spec, targets, random, verdicts and case.verdicts)
+        except InputError:  # such as a sample with no event
+            refused += 1
+            continue
+        for name, values in found.items():
+            trials[name].append(values)
+    print(f"{case}: {time.process_time() - started:.0f} s, {refused} refused", file=sys.stderr)
+    return Tally(case, targets.rarer_share, targets.gain, {name: np.array(rows) for name, rows in trials.items()})
+
+
+def study_of(drawn: dict[str, Array], spec: Spec) -> tuple[Study, Formula]:
+    columns = {name: Column(name, np.array(values, dtype=float)) for name, values in drawn.items()}
+    table = Table(Source("sample", "", "frame"), tuple(columns), columns, np.arange(len(drawn["y"])) + 1)
+    roles = assign_roles(table, spec)
+    rows = choose_rows(table, roles)
+    choices = Choices.of(spec, rows, table.header)
+    outcome, y, classes, _ = code_outcome(rows, spec, choices)
+    sample, _ = build_sample(rows, roles.formula, choices, y, classes)
+    return fit_study(sample, outcome, spec), roles.formula
+
+
+def run_trial(case: Case, spec: Spec, targets: Targets, random: np.random.Generator, judge: bool) -> dict[str, Array]:
+    """1 for each interval that covers and 0 for each that misses; NaN where the report gives none."""
+    study, formula = study_of(case.truth.draw(case.rows, random), spec)
+    sample, outcome, confidence = study.sample, study.outcome, spec.confidence
+    effects = compare_effects(study)
+    predictions = predict(study, dict(zip(PREDICTORS, POINTS.T, strict=True)))
+    limits = {
+        "linear coefficients": _limits(coefficients(study.linear, sample, outcome, confidence, intercept=False)[0]),
+        "linear effects": _limits(effect.linear for effect in effects),
+        "linear predictions": _band(predictions.linear.mean),
+    }
+    if study.logistic and predictions.logistic:
+        limits |= {
+            "logistic coefficients": _limits(logistic_coefficients(study, study.logistic, sample, intercept=False)),
+            "logistic effects": _limits(effect.logistic for effect in effects),
+            "differences": _limits(effect.difference for effect in effects),
+            "logistic predictions": _band(predictions.logistic.mean),
+        }
+    # A small sample can lack a class or a flagged row, and then answers other questions.
+    limits = {name: found for name, found in limits.items() if found.shape[1] == len(targets.values[name])}
+    found = {name: _covers(limits[name], targets.values[name]) for name in limits}
+    found["separated"] = np.array([float(study.separation is not None)])
+    if "differences" in limits:
+        gaps = np.array([effect.difference.estimate if effect.difference else np.nan for effect in effects])
+        found["difference error"] = gaps - targets.values["differences"]
+        found["difference width"] = np.diff(limits["differences"], axis=0)[0]
+    if outcome.cut:
+        found |= _continuous(case, study, targets, random)
+    if judge:
+        verdict = contrast_models(study, effects, hold_out(study), formula).verdict
+        wrong = {"nonlinear": True, "logistic_better": targets.gain <= 0, "linear_better": targets.gain >= 0}
+        found["false verdicts"] = np.array([float(wrong.get(verdict, False))])
+    return found
+
+
+def _continuous(case: Case, study: Study, targets: Targets, random: np.random.Generator) -> dict[str, Array]:
+    new = case.truth.draw(case.rows, random)
+    band = predict(study, {name: new[name] for name in PREDICTORS}).linear.individual
+    assert band is not None
+    classical, _ = coefficients(study.classical, study.sample, study.outcome, study.spec.confidence, intercept=False)
+    test = breusch_pagan(study)
+    return {
+        "new rows": _covers(_band(band), new["y"]).mean(keepdims=True),
+        "classical coefficients": _covers(_limits(classical), targets.values["linear coefficients"]),
+        "spread raised": np.array([float(test is not None and test.p_value < DETECTED)]),
+    }
+
+
+def _limits(estimates: Iterable[Estimate | None]) -> Array:
+    return np.array([(one.conf_low, one.conf_high) if one else (np.nan, np.nan) for one in estimates]).T
+
+
+def _band(band: Band) -> Array:
+    return np.stack([band.low.ravel(), band.high.ravel()])
+
+
+def _covers(limits: Array, target: Array) -> Array:
+    low, high = limits
+    return np.where(np.isnan(low + high), np.nan, (low <= target) & (target <= high))

@@ -1,0 +1,169 @@
+"""Tables with one planted fault each: the check must find it, name it, and say what its remedy changes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.special import expit
+from tables import KINDS, simulated
+
+
+def normals(rows, columns, seed=0):
+    return np.random.default_rng(seed).normal(size=(columns, rows))
+
+
+def events(chance):
+    return (np.random.default_rng(99).random(len(chance)) < chance).astype(int)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("design", [{}, {"cluster": "unit"}, {"weights": "w"}], ids=str)
+def test_every_kind_and_design_gets_a_short_table_of_whole_sentences(checked, kind, design):
+    frame = simulated(kind, 240).assign(unit=np.arange(240) // 3, w=np.resize([1, 2.5], 240))
+
+    found = checked(frame, predictors=["x", "z", "flag", "group"], **design)
+
+    assert 6 <= len(found.rows) <= 8
+    for row in found.rows:
+        assert row.finding[0] == row.finding[0].upper() and row.finding.endswith(".") and "nan" not in row.finding
+        assert row.answer
+
+
+def test_an_exact_fit_has_no_checks(checked):
+    assert checked(pd.DataFrame({"x": np.arange(20.0) ** 2, "y": 3 + 2 * np.arange(20.0) ** 2})).rows == ()
+
+
+def test_a_separated_ordinal_outcome_gets_only_linear_checks(checked):
+    x = normals(90, 1)[0]
+
+    found = checked(pd.DataFrame({"x": x, "y": np.digitize(x, [-0.5, 0.5])}))
+
+    assert found.results.logistic is None
+    assert {side for side, _, _ in found.statistics} == {"linear"}
+
+
+def test_robust_errors_that_change_a_conclusion_reach_the_summary(checked):
+    x, error = normals(200, 2, seed=3)
+    frame = pd.DataFrame({"dose": x, "y": 0.3 * x + error * x**2})
+    classical, robust = (
+        smf.ols("y ~ dose", frame).fit(cov_type=kind, use_t=True).pvalues["dose"] for kind in ("nonrobust", "HC3")
+    )
+    assert classical < 0.01 and robust > 0.1
+
+    row = checked(frame, label="dose=Daily dose")["Unequal spread"]
+
+    assert (row.answer, row.matters) == ("Yes, for Daily dose", True)
+    assert f"{robust:.2f} instead of" in row.headline and "--se hc3" in row.headline
+    assert not checked(frame, se="hc3")["Unequal spread"].headline
+
+
+def test_a_bend_names_the_term_to_add_and_that_term_cures_it(checked):
+    age, other = normals(600, 2)
+    frame = pd.DataFrame({"my age": age, "other": other, "y": events(expit(other + 0.5 * age**2 - 0.5))})
+
+    row = checked(frame)["Missed curvature"]
+
+    assert row.matters and "I(`my age`^2)" in row.finding
+    assert not checked(frame, formula="y ~ `my age` + other + I(`my age`^2)")["Missed curvature"].matters
+
+
+def test_a_pattern_that_only_the_tree_finds_is_named(checked):
+    a, b = normals(400, 2)
+
+    found = checked(pd.DataFrame({"a": a, "b": b, "y": (a * b > 0) * 1}))
+
+    assert found["Missed curvature"].matters and "a:b" in found["Missed curvature"].finding
+
+
+def test_a_wrong_link_fails_calibration(checked):
+    x = normals(3_000, 1)[0]
+
+    assert checked(pd.DataFrame({"x": x, "y": events(0.2 + 0.6 * (x > 0))}))["Calibration"].matters
+
+
+def test_skewed_residuals_suggest_a_logarithm(checked):
+    x, error = normals(300, 2)
+
+    row = checked(pd.DataFrame({"x": x, "pay": np.exp(0.3 * x + error)}), "pay")["Normal residuals"]
+
+    assert row.matters and "long tail of high values" in row.finding and "log(pay)" in row.finding
+
+
+def test_an_outlier_is_named_by_its_row_in_the_file(checked, tmp_path):
+    x, y = normals(60, 2)
+    x[17], y[17] = 9, 14
+    pd.DataFrame({"x": x, "y": y}).to_csv(tmp_path / "data.csv", index=False)
+
+    row = checked(tmp_path / "data.csv")["Influential"]
+
+    assert " 19" in row.finding.partition(",")[0]  # after the header, and counted from 1
+    assert row.answer == "Yes, for x" and "no longer significant" in row.finding
+
+
+def test_twin_predictors_hide_an_effect(checked):
+    x, noise, error = normals(200, 3)
+
+    row = checked(pd.DataFrame({"left": x, "right": x + 0.03 * noise, "y": x + 2 * error}))["Overlapping"]
+
+    assert row.matters and "becomes significant" in row.finding
+
+
+def test_a_square_overlapping_its_own_variable_is_no_alarm(checked):
+    found = checked(simulated("continuous"), formula="y ~ x + I(x^2) + z")
+
+    assert found.linear("vif", "x").statistic > 20
+    assert found["Overlapping"].answer == "No"
+
+
+def test_few_events_are_refitted_by_firths_method(checked):
+    frame = simulated("binary", 60)
+
+    row = checked(frame)["Enough events"]
+
+    assert f"has {min(frame.y.sum(), 60 - frame.y.sum()) / 5:g} rows" in row.finding and "--firth" in row.finding
+    assert "already used" in checked(frame, firth=True)["Enough events"].finding
+
+
+def test_impossible_predictions_are_counted(checked):
+    x = normals(300, 1)[0]
+    frame = pd.DataFrame({"x": x, "y": events(expit(2.5 * x - 3))})
+    below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
+
+    row = checked(frame)["Impossible"]
+
+    assert row.finding.startswith(f"{below} of 300 rows have a linear prediction below 0%") and row.matters
+
+
+def test_a_group_that_is_only_more_varied_breaks_proportional_odds(checked):
+    x, error = normals(600, 2)
+    divided = np.arange(600) % 2
+    levels = np.array(["low", "medium", "high"])[np.digitize(x + error * (1 + 4 * divided), [-1, 1])]
+
+    row = checked(pd.DataFrame({"x": x, "divided": divided, "y": levels}))["Proportional odds"]
+
+    assert row.answer == "Yes, for divided" and "--kind nominal" in row.finding
+
+
+@pytest.fixture(scope="module")
+def large():
+    x, z, error = normals(60_000, 3)
+    return pd.DataFrame({"x": x, "z": z, "y": x + 0.04 * x**2 + z + error * (1 + 0.03 * z) + 0.05 * error**2})
+
+
+def test_many_rows_raise_no_alarm_over_slight_departures(checked, large):
+    found = checked(large)
+
+    assert found.linear("linearity").p_value < 0.01 and found.linear("breusch_pagan").p_value < 0.01
+    assert [row.name for row in found.rows if row.matters or row.headline] == []
+    assert ("linear", "shapiro_wilk", None) not in found.statistics
+
+
+def test_one_mistyped_value_is_found_among_many_rows(checked, large):
+    frame = large.copy()
+    frame.loc[41_234, "x"] = 900
+
+    found = checked(frame)
+
+    peer = smf.ols("y ~ x + z", frame).fit().get_influence().cooks_distance[0].max()
+    assert found.linear("cooks_distance").statistic == pytest.approx(peer)
+    assert "41235" in found["Influential"].finding and found["Influential"].answer != "No"

@@ -1,0 +1,66 @@
+"""The intervals that the delta method alone would make too narrow."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.special import expit
+from tables import KINDS, simulated
+
+from linlog_report import analyze
+
+
+def effects(frame, **options):
+    return analyze(frame, "y", **options).results.contrast.effects
+
+
+@pytest.fixture(scope="module")
+def skewed():
+    random = np.random.default_rng(0)
+    x = random.exponential(size=400)
+    return pd.DataFrame({"x": x, "y": (random.random(400) < expit(1.5 * x - 1.5)).astype(int)})
+
+
+def test_the_interval_reaches_further_away_from_zero(skewed):
+    (effect,) = effects(skewed)
+    gap = effect.difference
+
+    assert gap.estimate > 0
+    assert gap.conf_high - gap.estimate > gap.estimate - gap.conf_low > 1.96 * gap.std_error
+
+
+def test_the_interval_ends_at_zero_when_its_level_matches_the_p_value(skewed):
+    (effect,) = effects(skewed)
+
+    (again,) = effects(skewed, confidence=1 - effect.difference.p_value)
+
+    assert again.difference.conf_low == pytest.approx(0, abs=1e-8)
+
+
+def test_swapping_the_event_mirrors_the_interval(skewed):
+    (one,), (other,) = effects(skewed), effects(skewed, event="0")
+
+    assert -other.difference.conf_low == pytest.approx(one.difference.conf_high)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_counts_give_the_intervals_of_repeated_rows(kind):
+    frame = simulated(kind, 90).assign(people=np.random.default_rng(1).integers(1, 4, 90))
+
+    def limits(found):
+        return [(one.conf_low, one.conf_high) for effect in found for one in (effect.logistic, effect.difference)]
+
+    repeated = effects(frame.loc[frame.index.repeat(frame.people)].drop(columns="people"))
+    assert np.array(limits(effects(frame, frequency="people"))) == pytest.approx(np.array(limits(repeated)), rel=1e-5)
+
+
+def test_an_average_effects_interval_adds_the_variance_of_the_averaging(skewed):
+    curve = smf.logit("y ~ x", skewed).fit(disp=False)
+    by_row = curve.params["x"] * curve.predict() * (1 - curve.predict())
+    (delta,) = curve.get_margeff().margeff_se
+
+    (effect,) = effects(skewed)
+
+    assert effect.logistic.std_error == pytest.approx(delta)
+    reach = 1.959964 * np.sqrt(delta**2 + by_row.var() / len(by_row))
+    assert effect.logistic.conf_high - effect.logistic.estimate == pytest.approx(reach, rel=1e-5)
