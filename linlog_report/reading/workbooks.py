@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks: the stored values of the sheet that holds the table."""
 
 import io
-import re
 import zipfile
 from typing import Any
 
@@ -18,7 +17,6 @@ from linlog_report.spec import Spec
 from linlog_report.table import Source
 
 _LONGER_THAN_A_SUMMARY = 20  # rows; a sheet of means or a codebook has the same names as the data
-_BYTES_A_CELL = 32  # calamine holds every cell of a sheet's rectangle, filled or not
 
 
 def read_workbook(file: File, search: Search, spec: Spec) -> Cells:
@@ -31,6 +29,11 @@ def read_workbook(file: File, search: Search, spec: Spec) -> Cells:
         values = grid.to_python(skip_empty_area=False)
         _fill_down(values, grid.merged_cell_ranges if has_merges else [], header.row)
     except (CalamineError, *ARCHIVE_ERRORS) as error:
+        if "limit exceeded" in str(error):  # calamine holds every cell of a sheet's rectangle, filled or not
+            raise InputError(
+                f"A sheet of {quoted(file.name)} spans more than the limit of 100 million cells.",
+                hint="Delete any stray cell far from the table, or save the table as CSV.",
+            ) from error
         raise InputError(
             f"{quoted(file.name)} cannot be opened as a workbook: it is damaged, has a password, or is another format.",
             hint="Open it in a spreadsheet program and save it again as .xlsx or CSV, without a password. "
@@ -95,15 +98,7 @@ def _choose_sheet(
 
 
 def _refuse_oversize(file: File) -> None:
-    """A workbook is itself an archive, and one stray cell far from the table can make a small sheet huge."""
-    if not file.data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        refuse_oversize(file.name, sum(member.file_size for member in archive.infolist()))
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                with archive.open(member) as stream:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-                if corner:
-                    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(corner[1])))
-                    refuse_oversize(file.name, width * int(corner[2]) * _BYTES_A_CELL)
+    """A workbook is itself an archive."""
+    if file.data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            refuse_oversize(file.name, sum(member.file_size for member in archive.infolist()))

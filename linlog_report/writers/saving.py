@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,6 +55,8 @@ def save(content: Content, paths: Sequence[Path], inputs: Sequence[Path]) -> lis
 
 def _check_target(path: Path, inputs: Sequence[Path]) -> None:
     name = quoted(str(path))
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.lstat()  # raises for a name that the system refuses, which `exists` hides from Python 3.14 on
     if any(_same(path, source) for source in inputs):
         raise InputError(f"The output {name} is an input file, which is never overwritten.", _ANOTHER)
     if path.is_dir():

@@ -47,6 +47,14 @@ def test_a_sheet_of_summaries_does_not_pass_for_the_data(read, tmp_path):
     assert read(path, "x").source.sheet == "data"
 
 
+def test_formatting_far_from_the_table_does_not_make_a_sheet_too_large(read, shown, tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "book.xlsx", data=[["x"], [1], [2]]))
+    book.active["XFD1048576"].number_format = "0%"
+    book.save(path)
+
+    assert shown(read(path)) == {"x": [1, 2]}
+
+
 def test_columns_that_ran_together_get_a_spreadsheets_remedy(read, tmp_path):
     with pytest.raises(InputError, match="Text to Columns"):
         read(workbook(tmp_path / "book.xlsx", data=[["x,g"], ["1,a"], ["2,b"]]), "x")
