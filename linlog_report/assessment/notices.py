@@ -108,7 +108,7 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
 
     levels = sum(len(study.sample.layout.variables[name].levels) for name in separation.variables)
     if causes and len(causes) <= levels / 2 and all(map(by_chance, causes)):
-        return "In such small groups this can happen by chance: consider merging rare levels."
+        return "With a small group or a rare class this can happen by chance; merging levels may avoid it."
     if outcome.cut:
         harmless = "This is common when a number is cut in two, and it does not affect the linear model."
         cleanly = any(isinstance(cause, Divide) and cause.top < cause.bottom for cause in causes)

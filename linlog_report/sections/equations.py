@@ -58,7 +58,7 @@ def _terms(results: Results, rows: Sequence[Estimate]) -> list[Node]:
         sign: Node = Operator("−") if denoised(row) < 0 else Operator("+") if terms else ()
         terms.append((sign, number, *_times(columns[row.term])))
     if len(rows) > len(shown):
-        terms.append((Operator("+"), Words(f"{len(rows) - len(shown)} more terms")))
+        terms.append((Operator("+"), Words(f"… ({len(rows) - len(shown)} more terms)")))
     return terms
 
 

@@ -13,6 +13,7 @@ from linlog_report.sections.phrases import (
     confidence,
     how_many,
     log_odds_ratios,
+    predictors_used,
     shared_scale,
     step_text,
     subject,
@@ -46,7 +47,7 @@ def uses_linear(results: Results) -> bool:
 
 def lead_in(results: Results) -> str:
     outcome = results.outcome
-    held = ", with the other predictors held fixed" * (len({e.variable.name for e in results.contrast.effects}) > 1)
+    held = ", with the other predictors held fixed" * (len(predictors_used(results)) > 1)
     model, about = ("linear", outcome.label) if uses_linear(results) else ("logistic", subject(results))
     if outcome.scores:
         ends = [(f"{outcome.scores[code]:g}", outcome.class_labels[code]) for code in (0, -1)]

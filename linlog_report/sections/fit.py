@@ -42,8 +42,11 @@ def _account(results: Results, folds: CrossValidation) -> str:
     if gain and not results.contrast.coincide:
         leader, sign = ("Logistic", 1) if gain.estimate >= 0 else ("Linear", -1)
         low, high = sorted((sign * gain.low, sign * gain.high))
+        # A lead just short of the one that the verdict needs must not print as that one.
+        lead = abs(gain.estimate)
+        shown = f"just under {conventions.CLEAR_LEAD}" if lead < conventions.CLEAR_LEAD <= round(lead, 1) else ""
         text += (
-            f" {leader} leads by {fixed(abs(gain.estimate), 1)} points "
+            f" {leader} leads by {shown or fixed(lead, 1)} points "
             f"({confidence(results)} CI {fixed(low, 1)} to {fixed(high, 1)})."
         )
     if results.contrast.verdict == "too_little_data":

@@ -63,6 +63,11 @@ def row_numbering(results: Results) -> str:
     return f"Rows are numbered as in a spreadsheet, where the headings are row {header}." if header else ""
 
 
+def predictors_used(results: Results) -> list[Variable]:
+    """Without those that were left out as copies of others."""
+    return list(dict.fromkeys(effect.variable for effect in results.contrast.effects))
+
+
 def guess(results: Results) -> str:
     """What the baseline predicts for every row."""
     return {"ordinal": "the average score", "nominal": "the overall shares"}.get(

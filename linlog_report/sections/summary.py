@@ -10,7 +10,7 @@ from linlog_report.sections.charts import figures_for
 from linlog_report.sections.equations import linear_equations
 from linlog_report.sections.findings import caution, findings, lead_in
 from linlog_report.sections.methods import invocation
-from linlog_report.sections.phrases import event_name, how_many
+from linlog_report.sections.phrases import event_name, how_many, predictors_used
 from linlog_report.sections.verdict import verdict
 
 
@@ -44,7 +44,7 @@ def facts(results: Results) -> str:
         parts.append(f"{count(outcome.class_counts[1])} ({shown}{weighted}) with {event_name(results)}")
     else:
         parts.append(f"{len(outcome.classes)} {'ordered' if outcome.kind == 'ordinal' else 'unordered'} classes")
-    return "  ·  ".join([*parts, plural(len(results.variables), "predictor")])
+    return "  ·  ".join([*parts, plural(len(predictors_used(results)), "predictor")])
 
 
 def better_term_sentence(results: Results) -> str:

@@ -52,7 +52,7 @@ def test_a_curve_that_turns_is_not_said_to_rise_or_fall():
 def test_captions_say_what_was_left_out(results_for, figures_of):
     assert "of 59 effects" in figures_of(results_for("60 levels"))["effects"].caption
     assert "largest 40 of the 60 groups" in figures_of(results_for("60 levels"))["overview"].caption
-    assert "6 strongest of 30" in figures_of(results_for("30 predictors"))["curves"].caption
+    assert "6 of the 30 numeric" in figures_of(results_for("30 predictors"))["curves"].caption
     assert "stops short" in figures_of(results_for("skewed"))["overview"].caption
 
 
@@ -70,3 +70,12 @@ def test_the_forest_plot_shows_percentage_points_for_the_step():
     (panel,) = figures_for("estimates", results)[0].chart.panels
 
     assert panel.marks[2].x == pytest.approx([100 * 5 * results.linear.coefficients[1].estimate])
+
+
+def test_no_direction_is_claimed_where_both_models_miss_the_shape():
+    frame = simulated(rows=600).assign(y=lambda rows: rows.x.between(35, 50) * 1)
+    results = analyze(frame, "y").results
+
+    assert results.contrast.verdict == "nonlinear"
+    assert results.contrast.effects[0].logistic.direction == -1
+    assert "falls" not in figures_for("curves", results)[0].title

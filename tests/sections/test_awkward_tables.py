@@ -1,6 +1,7 @@
 """Small tables on which a sentence, a notice or a figure could easily mislead."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from linlog_report import analyze
 from linlog_report.document import Figure, Paragraph, Table, plain
 from linlog_report.formatting import class_name
 from linlog_report.outcomes.words import scale_order
+from linlog_report.sections.charts import figures_for
 from linlog_report.sections.findings import findings, lead_in
 from linlog_report.sections.teaching.phrases import class_names
 
@@ -257,3 +259,23 @@ def test_a_long_tailed_predictor_is_offered_a_logarithm_until_it_has_one():
 
     assert "“body”" in notices(analyze(frame, "y"))["long_tail"].message
     assert "long_tail" not in notices(analyze(frame, formula="y ~ log(body)"))
+
+
+def test_models_are_not_said_to_mostly_agree_under_a_verdict_that_one_is_clearly_better():
+    results = analyze(simulated(), "y").results
+    decided = replace(results, contrast=replace(results.contrast, verdict="logistic_better"))
+
+    assert "mostly agree" in figures_for("summary", results)[0].title
+    assert "mostly agree" not in figures_for("summary", decided)[0].title
+
+
+def test_overlapping_predictors_neither_lead_nor_flatten_the_curves_and_copies_are_not_counted():
+    a, b, c, error = noise(4, 400)
+    frame = pd.DataFrame({"left": a, "right": a + b / 100, "clear": c, "copy": 2 * c, "y": c + b / 4 + error > 0})
+
+    report = analyze(frame, "y")
+
+    curves = parts(report, Figure)["curves"]
+    assert curves.title.endswith("rises with clear")
+    assert {panel.y.limits for panel in curves.chart.panels} == {(-0.3, 1.3)}
+    assert "3 predictors" in summary(report)

@@ -1,4 +1,4 @@
-"""Average predictions along each of the strongest numeric predictors."""
+"""Average predictions along the numeric predictors with the clearest effects."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ def predictor_curves(study: Study, people: Sample, points: Sample, effects: Sequ
     rows = people.take(evenly(len(people), max(_MOST_AVERAGED // outputs**2, _FEWEST_AVERAGED)))
     fits: list[Fit[Family]] = [study.linear, study.logistic] if study.logistic else [study.linear]
     curves = []
-    for variable in _strongest_first(effects)[: min(_MOST_CURVES, max(_MOST_PANELS // outputs, 1))]:
+    for variable in _clearest_first(effects)[: min(_MOST_CURVES, max(_MOST_PANELS // outputs, 1))]:
         low, high = window(people.values[variable.name], people.mass, (variable.minimum, variable.maximum))
         rug = np.sort(points.values[variable.name])
         rug = rug[(low <= rug) & (rug <= high)]
@@ -42,8 +42,12 @@ def predictor_curves(study: Study, people: Sample, points: Sample, effects: Sequ
     return tuple(curves)
 
 
-def _strongest_first(effects: Sequence[Effect]) -> list[Variable]:
-    """The numeric predictors, by their largest average effect per standard deviation."""
-    numeric = [effect for effect in effects if effect.variable.kind == "number"]
-    numeric.sort(key=lambda effect: -abs((effect.logistic or effect.linear).estimate) * effect.variable.sd)
+def _clearest_first(effects: Sequence[Effect]) -> list[Variable]:
+    """The numeric predictors, by effect over standard error: size alone would favour those that overlap most."""
+
+    def clarity(effect: Effect) -> tuple[float, float]:
+        found = effect.logistic or effect.linear
+        return float(np.nan_to_num(abs(found.statistic))), abs(found.estimate) * effect.variable.sd
+
+    numeric = sorted((effect for effect in effects if effect.variable.kind == "number"), key=clarity, reverse=True)
     return list(dict.fromkeys(effect.variable for effect in numeric))

@@ -116,6 +116,8 @@ def gap_text(results: Results) -> str:
 def predictions_are_close(results: Results) -> bool:
     """Whether the typical gap is small beside the rarer outcome's rate, or beside an ordinal scale's length."""
     outcome = results.outcome
+    if results.contrast.verdict in ("logistic_better", "linear_better"):
+        return False  # then the rows where they differ are the story
     if outcome.scores:
         return results.views.median_gap < 0.02 * (outcome.scores[-1] - outcome.scores[0])
     return results.views.median_gap < 0.1 * (

@@ -67,7 +67,7 @@ def position_axis(results: Results, overview: Overview) -> Axis:
         return Axis("Linear prediction")
     if results.outcome.kind == "nominal":
         return Axis("Logistic log-odds")
-    count = len(results.variables)
+    count = len(phrases.predictors_used(results))
     combined = "" if count < 2 else "; both predictors combined" if count == 2 else f"; {count} predictors combined"
     return Axis(f"Logistic score (log-odds{combined})")
 
