@@ -13,7 +13,7 @@ from linlog_report.reading import dates, levels, numbers
 from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
 from linlog_report.reading.distinct import Distinct, distinct_values
 from linlog_report.reading.gaps import Gaps, gaps_for
-from linlog_report.reading.suspects import sentinels, unlabelled_summary
+from linlog_report.reading.suspects import labelled_codes, sentinels, unlabelled_summary
 from linlog_report.reading.usable import has_identifier_name
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Column
@@ -200,5 +200,6 @@ def _finish_numbers(typed: Typed, raw: RawColumn, context: Context, as_levels: b
         labelled = all(value in raw.value_labels for value in np.unique(values[~np.isnan(values)]).tolist())
     if as_levels or labelled:
         return replace(typed, column=levels.number_levels(name, values, raw.value_labels))
-    doubts = [*sentinels(name, values), *unlabelled_summary(name, values, context.row_numbers)]
+    suspects = labelled_codes(name, values, raw.value_labels) or sentinels(name, values)
+    doubts = [*suspects, *unlabelled_summary(name, values, context.row_numbers)]
     return replace(typed, column=Column(name, values), notices=[*typed.notices, *doubts])

@@ -1,13 +1,22 @@
 """Numbers that may not be measurements. They are kept, as only the user knows, but get a warning."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from linlog_report.errors import Notice
-from linlog_report.names import number_text, plural, quoted
+from linlog_report.names import listing, number_text, plural, quoted
 from linlog_report.reading.cells import HEAD_ROWS
 from linlog_report.table import Array
 
 _SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
+_NO_ANSWER = re.compile(
+    r"refus|do(n.?t| not) know|missing|unknown|no (answer|response)|inapplicable|^(n/?a|dk|iap)$"
+    r"|not (applicable|answered|asked|ascertained|measured|stated)",
+    re.IGNORECASE,
+)
 _FEWEST_PARTS_OF_A_TOTAL = 5
 
 
@@ -26,6 +35,22 @@ def sentinels(name: str, values: Array) -> list[Notice]:
             )
             notices.append(Notice("suspicious_code", "warning", message))
     return notices
+
+
+def labelled_codes(name: str, values: Array, labels: Mapping[Any, str]) -> list[Notice]:
+    """Among measurements, codes that the file labels as no answer but does not declare missing."""
+    codes = {
+        number_text(code): label
+        for code, label in labels.items()
+        if not isinstance(code, str) and _NO_ANSWER.search(label) and (values == code).any()
+    }
+    if not codes:
+        return []
+    message = (
+        f"{quoted(name)} holds {listing(f'{code} ({quoted(label)})' for code, label in codes.items())}, which the file "
+        f"does not mark as missing. To stop using such codes as numbers, add --missing={','.join(codes)}."
+    )
+    return [Notice("suspicious_code", "warning", message)]
 
 
 def unlabelled_summary(name: str, values: Array, row_numbers: Array) -> list[Notice]:

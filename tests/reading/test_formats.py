@@ -91,6 +91,17 @@ def test_labels_replace_codes_only_when_all_have_one(read, shown, tmp_path, name
     assert (full.levels, full.level_numbers, full.label) == (("low", "high"), (1, 2), "Level")
 
 
+def test_a_code_labelled_as_no_answer_is_not_quietly_a_measurement(read, tmp_path):
+    labels = {"trust": {1: "Not at all", 7: "Fully", 8: "Don't know", 9: "Refused"}}
+    frame = pd.DataFrame({"trust": [1, 3, 8, 5, 7, 2]})
+    pyreadstat.write_dta(frame, str(tmp_path / "a.dta"), variable_value_labels=labels)
+
+    (notice,) = read(tmp_path / "a.dta").notices
+
+    assert "8 (“Don't know”)" in notice.message and notice.message.endswith("--missing=8.")
+    assert read(tmp_path / "a.dta", missing="8").notices == ()
+
+
 WRITERS = {
     "a.parquet": lambda frame, path: frame.to_parquet(path),
     "a.xpt": lambda frame, path: pyreadstat.write_xport(frame, str(path)),
