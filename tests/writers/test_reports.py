@@ -68,6 +68,14 @@ def test_the_page_fits_a_phone_with_no_request_or_error(folder, browser):
         assert set(hidden) == {0}
 
 
+def test_the_printed_page_has_the_pdfs_sections(folder, browser):
+    bookmarks = [entry.title for entry in PdfReader(folder / "r.pdf").outline if not isinstance(entry, list)]
+    with visit(browser, folder / "r.html") as seen:
+        seen.page.emulate_media(media="print")
+
+        assert seen.page.locator("h2:visible").all_inner_texts() == [title.partition(" ")[2] for title in bookmarks]
+
+
 @pytest.fixture(scope="module")
 def supplement(tmp_path_factory):
     folder = tmp_path_factory.mktemp("supplement")
