@@ -83,8 +83,8 @@ def ratio(log_ratio: float) -> str:
     """An odds ratio from its logarithm, with digits to suit its size."""
     if math.isnan(log_ratio):
         return ABSENT
-    if abs(log_ratio) > math.log(1e6):
-        return ">1,000,000" if log_ratio > 0 else "<0.000001"
+    if not math.log(_SMALLEST_PLAIN) <= log_ratio <= math.log(1e6):
+        return ">1,000,000" if log_ratio > 0 else "<0.00001"
     value = math.exp(log_ratio)
     if value >= 100 or value < 0.1:
         return fixed(value, places(value))

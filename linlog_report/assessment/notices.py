@@ -6,7 +6,7 @@ import numpy as np
 
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
-from linlog_report.formatting import class_name, compact, count, percent, rarest_class
+from linlog_report.formatting import class_name, compact, count, percent, places, rarest_class
 from linlog_report.models.influence import LEVERAGE_ONE, row_influence
 from linlog_report.models.separation import Divide, EmptyCell, Separation
 from linlog_report.names import listing, number_text, plural, quoted
@@ -111,9 +111,10 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
         return "With a small group or a rare class this can happen by chance; merging levels may avoid it."
     if outcome.cut:
         harmless = "This is common when a number is cut in two, and it does not affect the linear model."
-        cleanly = any(isinstance(cause, Divide) and cause.top < cause.bottom for cause in causes)
-        if cleanly and len(study.sample.layout.variables) > 1:
-            return f"{harmless} But if {listing(labels, 5, 'or')} was worked out from {outcome.label}, leave it out."
+        cleanly = {one.variable for one in causes if isinstance(one, Divide) and one.top < one.bottom}
+        suspects = [label for name, label in zip(separation.variables, labels, strict=True) if name in cleanly]
+        if suspects and len(study.sample.layout.variables) > 1:
+            return f"{harmless} But if {listing(suspects, 5, 'or')} was worked out from {outcome.label}, leave it out."
         return harmless
     if causes:
         return f"If {listing(labels, 5, 'or')} is a consequence or a copy of the outcome, leave it out with --exclude."
@@ -211,7 +212,7 @@ def _leverage_one(study: Study) -> Notice | None:
         if fit.blind is not None
         else "Such a coefficient rests on that one row, so do not read much into it."
     )
-    remedy = "Consider merging rare levels." if levels else "Look there for a value that no other row has."
+    remedy = "Consider merging rare levels." if levels else "Check the data there for a mistyped or unique value."
     return Notice("leverage_one", "warning", f"{which}{why}. {effect} {remedy}")
 
 
@@ -225,10 +226,11 @@ def _ties_at_cut(study: Study, contrast: Contrast) -> Notice | None:
     if share < _MANY_TIES or sample.count[on_the_cut].sum() < _FEWEST_TIES:
         return None
     neighbour = y[y > cut.value].min() if cut.operator in (">", "<=") else y[y < cut.value].max()
+    between = round((cut.value + neighbour) / 2, places(abs(neighbour - cut.value) / 2, 1))
     message = (
         f"{percent(share)} of the rows lie exactly on the cut, {compact(cut.value)}. That handicaps the linear model, "
         f'whose probabilities put about half of them on the wrong side. --cut "{cut.operator}'
-        f'{number_text((cut.value + neighbour) / 2)}" makes the same two classes, and compares the models more fairly.'
+        f'{number_text(between)}" makes the same two classes, and compares the models more fairly.'
     )
     return Notice("ties_at_cut", "warning" if contrast.verdict == "logistic_better" else "info", message)
 

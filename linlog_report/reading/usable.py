@@ -46,7 +46,7 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
 
 def _identifies_groups(column: Column) -> bool:
     """An identifier whose values repeat, as a patient's does over several visits. `student` may just be yes or no."""
-    if not has_identifier_name(column.name):
+    if not has_identifier_name(column.name) or folded(column.name) == "index":  # one that repeats is often a measure
         return False
     values = column.values[~column.missing]
     return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and not (values % 1).any()

@@ -9,7 +9,7 @@ from linlog_report.results import Results
 from linlog_report.results.contrast import Effect, OtherCut
 from linlog_report.sections.cells import effect_rows, estimate_cell, number_column, reference_cell, row, text_column
 from linlog_report.sections.charts import figures_for
-from linlog_report.sections.phrases import confidence, row_numbering, shared_scale, style_of, units
+from linlog_report.sections.phrases import confidence, how_much_wider, row_numbering, shared_scale, style_of, units
 
 
 def checks(results: Results) -> list[Block]:
@@ -43,7 +43,7 @@ def _cost(results: Results) -> str:
     text = f"The logistic model sees only which side of the cut each value of {label} is on."
     if ratio > 1.05:
         text += (
-            f" Its intervals for the same effects are typically {percent(ratio - 1)} wider than the linear ones, as if "
+            f" Beside the linear ones, its intervals for the same effects are typically {how_much_wider(ratio)}, as if "
             f"{percent(1 - ratio**-2)} of the {units(results)} were lost; the linear ones rely on roughly "
             "normal errors."
         )

@@ -187,7 +187,9 @@ def _too_steep(results: Results, finding: _Finding) -> str:
 
 def _caveats(results: Results, finding: _Finding) -> str:
     effect, text = finding.effect, ""
-    if effect.category is not None and _quantity(results, effect)[1]:
+    if effect.variable.name in results.separated_by and not uses_linear(results):
+        text = "; under separation this size is only rough"
+    elif effect.category is not None and _quantity(results, effect)[1]:
         before, then = effect.logistic_ends
         places = int(abs(then - before) < 0.03 or min(before, then) < 0.03)
         text = f", or {percent(then, places)} against {percent(before, places)}"

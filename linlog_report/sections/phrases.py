@@ -68,6 +68,11 @@ def predictors_used(results: Results) -> list[Variable]:
     return list(dict.fromkeys(effect.variable for effect in results.contrast.effects))
 
 
+def how_much_wider(ratio: float) -> str:
+    """`46% wider`, `6.7 times as wide`."""
+    return f"{formatting.percent(ratio - 1)} wider" if ratio < 2 else f"{compact(ratio, 2)} times as wide"
+
+
 def guess(results: Results) -> str:
     """What the baseline predicts for every row."""
     return {"ordinal": "the average score", "nominal": "the overall shares"}.get(

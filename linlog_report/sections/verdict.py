@@ -9,7 +9,7 @@ from linlog_report.names import listing
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation, Verdict
 from linlog_report.sections.agreement import agreement
-from linlog_report.sections.phrases import guess, how_many, probability_of, units, value_text
+from linlog_report.sections.phrases import guess, how_many, how_much_wider, probability_of, units, value_text
 
 _LITTLE_SKILL = 10
 
@@ -238,7 +238,7 @@ def _cut_loses_information(results: Results, folds: CrossValidation) -> list[str
     event = class_name(outcome, 1)
     return [
         f"Prefer the linear model: cutting {outcome.label} at {compact(outcome.cut.value)} throws information away.",
-        f"The logistic intervals are typically {percent(ratio - 1)} wider, much like losing "
+        f"The logistic intervals are typically {how_much_wider(ratio)}, much like losing "
         f"{percent(1 - ratio**-2)} of the {units(results)}, provided the linear errors are roughly normal.",
         f"The two are about equally good at predicting whether {event}."
         if max(-gain.low, gain.high) <= conventions.TIE_WITHIN

@@ -14,6 +14,7 @@ from linlog_report.formatting import class_name
 from linlog_report.outcomes.words import scale_order
 from linlog_report.sections.charts import figures_for
 from linlog_report.sections.findings import findings, lead_in
+from linlog_report.sections.phrases import how_much_wider
 from linlog_report.sections.teaching.phrases import class_names
 
 
@@ -126,7 +127,9 @@ def test_rows_on_the_cut_get_a_fairer_cut_with_the_same_classes():
 
 def test_columns_that_may_not_be_amounts_are_pointed_out():
     rows = np.arange(300)
-    frame = simulated().assign(ID=rows // 2, diet=1 + rows % 4, rownames=1978 + rows / 1000, student=rows % 7 // 4)
+    frame = simulated().assign(
+        ID=rows // 2, diet=1 + rows % 4, rownames=1978 + rows / 1000, student=rows % 7 // 4, index=rows % 17
+    )
 
     report = analyze(frame, "y")
 
@@ -279,3 +282,23 @@ def test_overlapping_predictors_neither_lead_nor_flatten_the_curves_and_copies_a
     assert curves.title.endswith("rises with clear")
     assert {panel.y.limits for panel in curves.chart.panels} == {(-0.3, 1.3)}
     assert "3 predictors" in summary(report)
+
+
+def test_a_separating_group_is_not_given_rates_that_its_rows_contradict():
+    frame = simulated("nominal")
+    frame = frame[(frame.group != "c") | (frame.y != "lion")]
+
+    (sentence,) = map(plain, findings(analyze(frame, "y", predictors="group").results))
+
+    assert sentence.endswith("under separation this size is only rough.")
+
+
+def test_the_fairer_cut_is_a_round_number_even_in_single_precision_data():
+    x, error = noise(2, 400)
+    frame = pd.DataFrame({"x": x, "y": (3 + (x + error) / 5).round(1).astype(np.float32).astype(float)})
+
+    assert '--cut ">3.05"' in notices(analyze(frame, "y"))["ties_at_cut"].message
+
+
+def test_intervals_several_times_as_wide_are_not_given_in_percent():
+    assert [how_much_wider(ratio) for ratio in (1.46, 6.74)] == ["46% wider", "6.7 times as wide"]
