@@ -61,4 +61,6 @@ def test_oversize_input_is_refused(tmp_path, name, write):
     result = subprocess.run([sys.executable, "-c", PROGRAM, tmp_path / name], capture_output=True, text=True)
     (tmp_path / name).unlink()
 
-    assert f"limit of {'100 million cells' if write is sheet_with_a_far_cell else '8 GB'}" in result.stdout, result.stderr
+    assert f"limit of {'100 million cells' if write is sheet_with_a_far_cell else '8 GB'}" in result.stdout, (
+        result.stderr
+    )
