@@ -67,7 +67,7 @@ def markdown(tallies: Sequence[Tally]) -> str:
         if "new rows" in one.trials
     ]
     verdicts = [
-        [*one.heading, f"{one.gain:.2f}".replace("-", "−"), _false_verdicts(one)]
+        [*one.heading, f"{one.gain:z.2f}".replace("-", "−"), _false_verdicts(one)]
         for one in tallies
         if "false verdicts" in one.trials
     ]
