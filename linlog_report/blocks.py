@@ -1,4 +1,4 @@
-"""Passes over many rows: in blocks that fit the processor's cache, on several cores, in a fixed order."""
+"""Passes over many rows: in blocks of a few megabytes, on several cores, in a fixed order."""
 
 import contextvars
 import os
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_CELLS_A_BLOCK = 300_000
+_CELLS_A_BLOCK = 600_000
 _FEWEST_ROWS, _MOST_ROWS = 512, 65_536
 _WORKERS = min(os.cpu_count() or 1, 4)
 _in_worker = contextvars.ContextVar("in_worker", default=False)

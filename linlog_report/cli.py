@@ -183,7 +183,7 @@ def _plain_signs(error: UnicodeError) -> tuple[str, int]:
 
 def _default_path(data: str) -> Path:
     name = Path("input" if data == "-" else data)
-    name = Path(name.stem) if name.suffix.lower() in (".gz", ".zip") else name
+    name = Path(name.stem) if name.suffix.lower() in (".gz", ".xz", ".zst", ".zip") else name
     return Path(f"{name.stem}-report.html")
 
 

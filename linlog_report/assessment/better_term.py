@@ -1,6 +1,7 @@
 """Where the tree wins: the product or square that does most to let the logistic model follow the pattern."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from linlog_report.design.formula import Formula, Term
 from linlog_report.design.layout import lay_out, term_name
 from linlog_report.design.sample import Sample
 from linlog_report.errors import InputError
+from linlog_report.models.likelihood import Likelihood
+from linlog_report.models.logistic import RIDGE
+from linlog_report.models.optimiser import maximise
 from linlog_report.results.contrast import BetterTerm
 from linlog_report.table import Array
 
-_VARIABLES_SEARCHED, _TERMS_TRIED = 8, 3
+_VARIABLES_SEARCHED, _ROWS_SEARCHED, _TERMS_TRIED = 8, 5_000, 3
 
 
 def find_better_term(study: Study, held_out: HeldOut, formula: Formula) -> BetterTerm | None:
@@ -23,12 +27,18 @@ def find_better_term(study: Study, held_out: HeldOut, formula: Formula) -> Bette
     if study.logistic is None:
         return None
     sample = held_out.sample
-    residuals = held_out.observed - study.logistic.mean(sample.basis)
-    explained = {term: _explained(term, sample, residuals) for term in _candidates(sample)}
+    stride = math.ceil(len(sample) / _ROWS_SEARCHED)
+    few = sample.take(np.arange(0, len(sample), stride))
+    residuals = held_out.observed[:, ::stride] - study.logistic.mean(few.basis)
+    explained = {term: _explained(term, few, residuals) for term in _candidates(few)}
+    ranked = sorted((term for term in explained if explained[term]), key=lambda term: -explained[term])
     baseline, present = (held_out.predictions[model].mean for model in ("baseline", "logistic"))
     found = []
-    for term in sorted((term for term in explained if explained[term]), key=lambda t: -explained[t])[:_TERMS_TRIED]:
-        predicted = predict_folds(study, sample.adding(term), held_out.folds, ["logistic"])["logistic"]
+    for term in ranked[: _TERMS_TRIED if stride == 1 else 1]:
+        wider = sample.adding(term)
+        likelihood = Likelihood(study.logistic.family, wider, study.logistic.firth, RIDGE)
+        start = maximise(likelihood, likelihood.null, tolerance=1e-3).params
+        predicted = predict_folds(study, wider, held_out.folds, ["logistic"], start)["logistic"]
         if held_out.gain(predicted.mean, present, study.spec.confidence).low > 0:
             better = BetterTerm(
                 term=term_name(term),
@@ -63,7 +73,7 @@ def _explained(term: Term, sample: Sample, residuals: Array) -> float:
     except InputError:
         return 0  # past the limits
     wider = sample.with_layout(layout)
-    added = wider.basis[sample.width :]
+    added = wider.basis[wider.layout.positions(term_name(term))]
     if not len(added) or wider.width > len(sample) / 2:
         return 0
     removed = ((residuals * sample.mass) @ added.T) ** 2

@@ -48,14 +48,20 @@ def logistic_coefficients(
     estimates, gradients = coefficients(fit, sample, study.outcome, study.spec.confidence, intercept)
     if not study.profiled:
         return estimates
-    profile = Profile(fit, sample)
+    profile, confidence = Profile(fit, sample), study.spec.confidence
 
     def profiled(position: int) -> Estimate:
         estimate, gradient = estimates[position], gradients[position]
-        low, high = (profile.limit(gradient, side, study.spec.confidence) for side in (-1, 1))
+        low, high = (profile.limit(gradient, side, confidence) for side in (-1, 1))
         if fit.firth:
             root = math.copysign(math.sqrt(profile.deviance_without(gradient[None])), estimate.estimate)
             estimate = replace(estimate, statistic=root, p_value=float(two_sided_p(np.asarray(root))))
+            if estimate.p_value > 1 - confidence and low * high > 0:
+                # The test found a second peak at zero, which the search for the limit did not reach.
+                limit = profile.limit(
+                    gradient, -1 if low > 0 else 1, confidence, profile.best_without(gradient[None]).params
+                )
+                low, high = (limit, high) if low > 0 else (low, limit)
         return replace(estimate, conf_low=low, conf_high=high)
 
     return tuple(in_parallel(profiled, range(len(estimates)), sample.basis.size > _WORTH_THREADS))

@@ -17,9 +17,10 @@ from linlog_report.results.data import Variable
 ROWS_A_COEFFICIENT = 10
 _FEW_CLUSTERS = 50
 _SMALL_SAMPLE = 200
+_VAST_LOG_ODDS = 30
 _BY_CHANCE = 0.05
 _MOST_CODES = 7
-_LONG_TAIL = 2  # standard deviation over mean
+_LONG_TAIL = 3  # skewness
 _MANY_TIES, _FEWEST_TIES = 0.05, 10  # a share of the rows, and a count
 
 
@@ -29,6 +30,7 @@ def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
         _separation(study, study.separation) if study.separation else None,
         None if study.logistic else _no_logistic_model(),
         _wald_under_separation(study),
+        _nearly_separated(study),
         _few_events(study),
         _few_clusters(study),
         _leverage_one(study),
@@ -126,6 +128,21 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
 def _no_logistic_model() -> Notice:
     message = "The logistic model cannot be estimated on separated data, so its tables and comparisons are left out."
     return Notice("not_estimable", "info", message)
+
+
+def _nearly_separated(study: Study) -> Notice | None:
+    """Finite log-odds in the hundreds, whose overall size a Wald test cannot even tell from zero."""
+    fit = study.logistic
+    if fit is None or fit.firth or np.linalg.norm(fit.params) < _VAST_LOG_ODDS or study.profiled:
+        return None
+    if fit.params @ np.linalg.solve(fit.bread, fit.params) > 2 * len(fit.params):
+        return None
+    remedy = "--intervals profile or fewer predictors" if study.outcome.scores else "--firth"
+    message = (
+        "The predictors almost separate the classes: only a few rows keep the logistic coefficients finite. They are "
+        f"very large, and their Wald intervals and p-values understate the evidence. Use {remedy}."
+    )
+    return Notice("nearly_separated", "warning", message)
 
 
 def _wald_under_separation(study: Study) -> Notice | None:
@@ -246,12 +263,20 @@ def _plain_numbers(study: Study) -> list[Variable]:
 
 
 def _long_tails(study: Study) -> Notice | None:
-    names = [one.name for one in _plain_numbers(study) if one.minimum > 0 and one.sd > _LONG_TAIL * one.mean]
+    sample = study.working
+
+    def skewness(variable: Variable) -> float:
+        standard = (sample.values[variable.name] - variable.mean) / variable.sd
+        return float(np.average(standard * standard * standard, weights=sample.mass))
+
+    names = [one.name for one in _plain_numbers(study) if one.minimum >= 0 and skewness(one) > _LONG_TAIL]
     if not names:
         return None
+    form = "log" if all(sample.layout.variables[name].minimum > 0 for name in names) else "log1p"
     message = (
         f"A few values of {listing(map(quoted, names))} are far larger than the rest, and they weigh heavily on the "
-        "slope. A logarithm often suits such amounts: write log(…) around the name in --formula."
+        "slope, so the linear intervals may be too narrow. A logarithm often suits such amounts: write "
+        f"{form}(…) around the name in --formula."
     )
     return Notice("long_tail", "info", message)
 

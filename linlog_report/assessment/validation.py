@@ -88,7 +88,9 @@ def predict_folds(
     def predict(model: str, train: Sample, test: Array) -> tuple[Array, Array, Array]:
         if model == "baseline":
             shares = np.bincount(train.classes, train.mass, minlength=classes) / train.total_mass
-            return from_shares(np.repeat(shares[:, None], len(test), axis=1))
+            mean, _, _ = from_shares(np.repeat(shares[:, None], len(test), axis=1))
+            # With even classes, the training rows' commonest class is always the test rows' rarest.
+            return mean, mean, from_shares(np.reshape(study.outcome.class_shares, (-1, 1)))[2]
         if model == "linear":
             at = linear.at(fit_linear(train, linear, ridge=1e-10).params, sample.basis[:, test])
             mean = linear.mean(*at)

@@ -47,7 +47,8 @@ def build_sample(
 
 def _require_more_people_than_columns(people: float, columns: tuple[DesignColumn, ...], rows: Rows) -> None:
     if people <= len(columns):
-        dropped = f" after dropping {(~rows.complete).sum():,} with gaps" if rows.gaps else ""
+        gaps = f"{(~rows.complete).sum():,} with gaps, most of them in {listing(map(quoted, list(rows.gaps)[:3]))}"
+        dropped = f", after dropping {gaps}" if rows.gaps else ""
         raise InputError(
             f"The model has {len(columns):,} coefficients, counting the intercept, "
             f"but only {plural(people, 'row')} to estimate them from{dropped}.",
@@ -57,11 +58,11 @@ def _require_more_people_than_columns(people: float, columns: tuple[DesignColumn
 
 def _aliased_notice(aliased: list[DesignColumn]) -> Notice:
     names = listing(quoted(column.name) for column in aliased)
-    it, its_effect = ("it", "its effect") if len(aliased) == 1 else ("each", "their effects")
+    it = "it" if len(aliased) == 1 else "each"
     return Notice(
         "aliased",
         "warning",
         f"Both models leave out {names}: in these rows {it} is constant or can be worked out exactly from the "
-        f"predictors before it, so {its_effect} cannot be told apart from theirs. "
+        f"predictors before it, so it adds nothing that they do not already say. "
         "To keep one, list it earlier or leave out another.",
     )

@@ -158,7 +158,7 @@ def _not_a_category(column: Column, option: str) -> InputError:
 
 
 def _step(typed: str | None, sd: float, spread: float, whole: bool) -> float:
-    """The step asked for, else the power of ten nearest the standard deviation, halved if it is large beside the data."""
+    """The step asked for, else the power of ten nearest the SD, halved if it is large beside the data."""
     if typed is not None:
         try:
             if 0 < float(typed) < math.inf:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linlog_report.blocks import sum_over_rows
+from linlog_report.blocks import over_rows, sum_over_rows
 from linlog_report.design.sample import Sample
 from linlog_report.models.fit import inverse
 from linlog_report.models.logistic_families import LogisticFamily, Multinomial
@@ -67,6 +67,18 @@ class Likelihood:
             value = value + log_determinant / 2 if sign > 0 else -np.inf
             gradient = gradient + self._jeffreys_gradient(params, inverse(information)) if sign > 0 else gradient
         return Point(params, float(value), gradient, information if with_information else None, float(log_likelihood))
+
+    def safe_share(self, params: Array, step: Array) -> float:
+        """How much of a step moves no row's log-odds by more than a few units, or by half their size.
+
+        A row thrown far out holds so little information that the penalty, which would pull it back, is rounded away.
+        """
+
+        def largest(rows: slice) -> float:
+            index, move = (self.family.at(values, self.sample.basis[:, rows])[0] for values in (params, step))
+            return float((np.abs(move) / (4 + np.abs(index) / 2) * (self.sample.count[rows] > 0)).max())
+
+        return 1 / max(1, *over_rows(largest, len(self.sample), self._cells_a_row))
 
     @property
     def _cells_a_row(self) -> int:

@@ -6,7 +6,7 @@ from linlog_report.models.fit import inverse
 from linlog_report.models.likelihood import Likelihood, Point
 from linlog_report.table import Array
 
-_MOST_HALVINGS = 40
+_MOST_HALVINGS, _MOST_STALLED_STEPS = 25, 3
 # A step's length is the typical change that it makes in a row's log-odds.
 _LONGEST_FIRST_STEP = 5
 _FREE_INFORMATION = 6  # with so few parameters, it costs next to nothing beside the gradient
@@ -32,7 +32,7 @@ def maximise(
     if not np.isfinite(point.value):
         return point._replace(value=-np.inf)
     metric = _within(inverse(_information(point)) if covariance is None else covariance, held)
-    last_gain = np.inf
+    last_gain, stalled = np.inf, 0
     for _ in range(most_steps):
         step = metric @ point.gradient
         gain = float(point.gradient @ step)
@@ -42,6 +42,9 @@ def maximise(
         refresh = gain > 1 if likelihood.firth else is_small or gain > last_gain / 10 or gain > 1000
         moved = _line_search(likelihood, point, step, refresh)
         if moved is None:
+            break
+        stalled = stalled + 1 if moved.value - point.value < _rounding(likelihood, point) else 0
+        if stalled > _MOST_STALLED_STEPS:
             break
         metric = _within(inverse(_information(moved)), held) if refresh else _bfgs(metric, point, moved)
         point, last_gain = moved, gain
@@ -73,9 +76,15 @@ def _within(covariance: Array, held: Array | None) -> Array:
     return projected
 
 
+def _rounding(likelihood: Likelihood, point: Point) -> float:
+    return 1e-13 * (1 + abs(point.value)) + 1e-15 * likelihood.sample.total_mass
+
+
 def _line_search(likelihood: Likelihood, point: Point, step: Array, with_information: bool) -> Point | None:
     step = step * min(1, max(_LONGEST_FIRST_STEP, float(np.linalg.norm(point.params))) / float(np.linalg.norm(step)))
-    rounding = 1e-13 * (1 + abs(point.value)) + 1e-15 * likelihood.sample.total_mass
+    if likelihood.firth:
+        step = step * likelihood.safe_share(point.params, step)
+    rounding = _rounding(likelihood, point)
     for _ in range(_MOST_HALVINGS):
         moved = likelihood(point.params + step, with_information)
         if moved.value >= point.value + 1e-4 * (point.gradient @ step) - rounding:

@@ -12,7 +12,7 @@ from linlog_report.models.optimiser import maximise, move_onto
 from linlog_report.table import Array
 
 _TOLERANCE = 1e-9
-_MOST_ROUNDS = 60
+_MOST_ROUNDS, _MOST_STEPS = 60, 100
 # Within this distance of the limit, in standard errors, one more Newton step is exact to about its square.
 _NEAR_ENOUGH = 1e-3
 # A quadratic likelihood has one peak. Further than this from quadratic, Firth's may have another.
@@ -31,6 +31,10 @@ class Profile:
 
     def deviance_without(self, held: Array) -> float:
         """Twice the log-likelihood that is lost by setting `held @ params` to zero."""
+        value = self.best_without(held).value
+        return max(2 * (self._peak - value), 0) if math.isfinite(value) else math.nan
+
+    def best_without(self, held: Array) -> Point:
         held = np.linalg.qr(held.T)[0].T
         guess = move_onto(self._fit.params, self._fit.bread, held, 0)
         if np.linalg.norm(guess - self._fit.params) < _NEAR_THE_PEAK:
@@ -39,10 +43,13 @@ class Profile:
             null = self._likelihood.null
             start = max(guess, null - held.T @ (held @ null), key=lambda params: self._value(params))
             best = maximise(self._likelihood, start, held=held, tolerance=_TOLERANCE)
-        return max(2 * (self._peak - best.value), 0)
+        return best
 
-    def limit(self, gradient: Array, side: int, confidence: float) -> float:
-        """How far `gradient @ params` can go down (side -1) or up (1) before the likelihood rejects it."""
+    def limit(self, gradient: Array, side: int, confidence: float, accepted: Array | None = None) -> float:
+        """How far `gradient @ params` can go down (side -1) or up (1) before the likelihood rejects it.
+
+        The search goes on from the `accepted` parameters, if given: a second peak that lies beyond the first limit.
+        """
         params, bread = self._fit.params, self._fit.bread
         error = math.sqrt(gradient @ bread @ gradient)
         held, target = (side * gradient / error)[None], critical_value(confidence)
@@ -50,6 +57,9 @@ class Profile:
         # Distances are in standard errors. The root of the deviance is nearly straight in them, so Newton is quick.
         inside, outside, distance = 0.0, math.inf, target
         path = [(0.0, params)]
+        if accepted is not None:
+            inside = float(held[0] @ accepted) - centre
+            path, distance = [(inside, accepted)], inside + target / 10
         for _ in range(_MOST_ROUNDS):
             point = maximise(
                 self._likelihood,
@@ -57,11 +67,12 @@ class Profile:
                 covariance=bread if len(path) == 1 else None,
                 held=held,
                 tolerance=_TOLERANCE,
+                most_steps=_MOST_STEPS,
             )
             root = math.sqrt(max(2 * (self._peak - point.value), 1e-12))
             slope = -float(point.gradient @ bread @ held[0]) / root
             move = (target - root) / slope if slope > 0 else math.inf
-            if abs(move) < _NEAR_ENOUGH or outside - inside < 1e-9 * distance:
+            if abs(move) < _NEAR_ENOUGH or outside - inside < 1e-5 * distance:
                 lopsided = self._fit.firth and not 1 / _LOPSIDED < distance / target < _LOPSIDED
                 worth_searching = lopsided and (self._is_small or abs(centre) > target)
                 higher = self._higher_peak(point, held) if worth_searching else None
@@ -98,5 +109,7 @@ class Profile:
         values, vectors = np.linalg.eigh(covariance)
         draws = np.random.default_rng(0).standard_normal((_RESTARTS // 2, len(values))) * np.sqrt(values) @ vectors.T
         starts = (move_onto(point.params + draw, covariance, held, held @ point.params) for draw in (*draws, *-draws))
-        peaks = (maximise(self._likelihood, start, held=held, tolerance=1e-6) for start in starts)
+        peaks = (
+            maximise(self._likelihood, start, held=held, tolerance=1e-6, most_steps=_MOST_STEPS) for start in starts
+        )
         return next((peak for peak in peaks if peak.value > point.value + 1e-3), None)

@@ -22,7 +22,7 @@ MOST_BYTES = 8 * 10**9
 ARCHIVE_ERRORS = (OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _BLOCK = 2**20
 _KEPT_BEFORE_SIZE_IS_KNOWN = 2**27
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+_CODECS = {".gz": "gzip", ".zst": "zstd"}
 
 
 @dataclass(slots=True)
@@ -96,6 +96,9 @@ def _copy(stream: Any, target: Any, name: str) -> None:
 
 def _unpack(path: Path, name: str) -> tuple[str, bytes]:
     suffix = Path(name).suffix.lower()
+    if suffix == ".bz2":
+        # It unpacks too slowly for its size to be checked against the limit first.
+        raise InputError(f"{quoted(name)} is a bzip2 archive, which is not read.", "Unpack it, or use gzip or zip.")
     if suffix not in (".zip", ".xz", *_CODECS):
         return name, path.read_bytes()
     try:

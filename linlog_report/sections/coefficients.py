@@ -158,7 +158,9 @@ def _side_by_side(results: Results) -> Table:
         row((emphasis("R"), "²"), r_squared_text(results, linear.fit.r_squared), ABSENT),
         row("Log-likelihood", ABSENT, fixed(logistic.fit.log_likelihood, 1) if logistic else ABSENT),
     )
-    errors = f"{errors_name(linear)} in (1)" + (f" and {errors_name(logistic)} in (2)" if logistic else "")
+    errors = errors_name(linear)
+    if logistic and logistic.errors != linear.errors:
+        errors += f" in (1) and {errors_name(logistic)} in (2)"
     return Table(
         name="coefficients",
         title="Coefficients of both models.",

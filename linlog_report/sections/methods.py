@@ -128,14 +128,16 @@ def _effects(results: Results) -> list[str]:
     scale = "expected score" if outcome.kind == "ordinal" else "probability"
     sentences = [
         f"Effects are average marginal effects on the {scale}: derivatives for numeric predictors and changes from the "
-        "reference for categories, with delta-method intervals."
+        "reference for categories, with delta-method standard errors, and intervals that also allow for the sampling "
+        "of the predictors."
     ]
     if outcome.cut:
         sentences.append("The linear model’s probability is the normal tail area beyond the cut.")
     if any(effect.difference for effect in results.contrast.effects):
         sentences.append(
             "Intervals for differences between the models use their joint influence functions, adjusted for leverage, "
-            "with Satterthwaite’s degrees of freedom."
+            "and a t distribution whose degrees of freedom fall when few rows carry the variance"
+            + ("." if outcome.cut else "; they reach further away from zero, as the error grows with the difference.")
         )
     return sentences
 

@@ -13,7 +13,8 @@ import matplotlib, numpy as np, pandas as pd
 matplotlib.use("svg")
 frame = pd.read_csv(sys.argv[1])
 def state():
-    return list(warnings.filters), dict(matplotlib.rcParams), repr(np.random.get_state()), random.getstate(), np.geterr()
+    draws = repr(np.random.get_state()), random.getstate()
+    return list(warnings.filters), dict(matplotlib.rcParams), draws, np.geterr()
 before, copy = state(), frame.copy()
 from linlog_report import analyze
 analyze(frame, "y").save(sys.argv[2])

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from tables import simulated
 
-from linlog_report import InputError
+from linlog_report import InputError, analyze
 
 
 def test_separation_by_one_number_names_it_and_where_it_falls():
@@ -167,3 +167,37 @@ def test_a_profile_limit_is_where_the_highest_peak_falls_to_the_cut_off():
         -minimize(lambda b: -penalised([b[0], limit, b[1]]), start, method="Nelder-Mead").fun for start in starts
     )
     assert 2 * (penalised(column(rows)) - best) == pytest.approx(3.8415, abs=0.01)
+
+
+def test_firth_does_not_lose_a_row_that_alone_decides_a_coefficient():
+    # The row's own parameter leaves it a half-event added each way, so its fitted probability is exactly 3/4.
+    frame = simulated(rows=4_000).assign(lone=np.r_[8, np.zeros(3_999)], y=lambda rows: (rows.x > 64) | (rows.z > 19))
+    frame.loc[0, "y"] = True
+
+    found = analyze(frame, "y", predictors="x,lone").predict(frame[:1])
+
+    assert found.logistic_estimate[0] == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize("seed", [5, 12])
+def test_firth_s_intervals_agree_with_its_tests_where_the_likelihood_has_several_peaks(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"a": random.normal(size=300), "b": random.lognormal(0, 2, 300)})
+    frame = frame.assign(
+        g=random.choice(list("pqr"), 300, p=[0.9, 0.07, 0.03]), y=(2 * frame.a + frame.b / 2 > 1.5) * 1
+    )
+
+    rows = result(frame)["logistic"]["coefficients"]
+
+    assert list(column(rows, "p_value") < 0.05) == list(column(rows, "conf_low") * column(rows, "conf_high") > 0)
+
+
+def test_vast_coefficients_that_two_rows_keep_finite_get_a_warning_but_stay_maximum_likelihood():
+    x = np.linspace(-1, 1, 201)
+    y = (x > 0).astype(int)
+    y[[100, 101]] = [1, 0]
+
+    found = result(pd.DataFrame({"x": x, "y": y}))
+
+    assert "--firth" in notice(found, "nearly_separated")
+    assert (notice(found, "separation"), found["logistic"]["method"]) == (None, "maximum-likelihood")

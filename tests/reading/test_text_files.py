@@ -147,7 +147,12 @@ def test_a_missing_file_and_a_folder_are_refused(read, tmp_path):
         read(tmp_path)
 
 
-@pytest.mark.parametrize(("ending", "module"), [("GZ", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_bzip2_is_refused_with_the_remedy(read, save):
+    with pytest.raises(InputError, match="Unpack it"):
+        read(save(bz2.compress(CLEAN.encode()), "table.csv.bz2"))
+
+
+@pytest.mark.parametrize(("ending", "module"), [("GZ", gzip), ("xz", lzma)])
 def test_compressed_files_are_unpacked_or_refused_if_cut_short(read, save, shown, ending, module):
     packed = module.compress(CLEAN.encode())
 
