@@ -12,7 +12,8 @@ from statsmodels.formula.api import logit, ols
 def fit_both(path):
     table = pd.read_csv(path).dropna()
     formula = "y ~ " + "+".join(name for name in table if name != "y")
-    return ols(formula, table).fit(cov_type="HC1"), logit(formula, table).fit(disp=False)
+    yield ols(formula, table).fit(cov_type="HC1")
+    yield logit(formula, table).fit(disp=False)
 
 
 def write_page(line, curve, path):
@@ -55,4 +56,5 @@ if __name__ == "__main__":
     if sys.argv[1] == "script":
         write_page(*fits, sys.argv[3])
     else:
-        print(*(fit.summary() for fit in fits))
+        for _ in range(2):
+            print(next(fits).summary())  # one at a time, as a script would hold them

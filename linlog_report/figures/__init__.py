@@ -7,7 +7,7 @@ and ticks thin out. So a page that must also read on a phone holds each figure t
 from typing import Literal
 
 from linlog_report.chart import Chart
-from linlog_report.figures.files import to_printed, to_svg
+from linlog_report.figures.files import to_pdf, to_png, to_svg
 from linlog_report.figures.layout import lay_out
 
 PHONE_WIDTH = 3.3  # inches; shown 350 px wide, its text is 12 px high
@@ -16,4 +16,4 @@ PHONE_WIDTH = 3.3  # inches; shown 350 px wide, its text is 12 px high
 def render(chart: Chart, form: Literal["svg", "pdf", "png"], *, width: float = 6.5, salt: str = "") -> bytes:
     """The same chart always gives the same bytes. `width` is in inches; each SVG in a page needs its own `salt`."""
     scene = lay_out(chart, 72 * width)
-    return to_svg(scene, salt) if form == "svg" else to_printed(scene, form)
+    return to_svg(scene, salt) if form == "svg" else to_pdf(scene) if form == "pdf" else to_png(scene)

@@ -2,10 +2,13 @@
 
 import io
 import re
-from typing import Any, Literal
+from typing import Any
+
+import numpy as np
+from PIL import Image
 
 from linlog_report.figures.lettering import FONTS, SIZE
-from linlog_report.figures.painting import RendererBase, RendererSVG, paint
+from linlog_report.figures.painting import RendererSVG, paint
 from linlog_report.figures.scene import Scene
 from linlog_report.figures.settings import own_settings
 
@@ -45,18 +48,25 @@ def _shortened(tag: str) -> str:
     return _UPRIGHT.sub(r"\1V", _LEVEL.sub(r"\1H\3", tag))
 
 
-def to_printed(scene: Scene, form: Literal["pdf", "png"]) -> bytes:
+def to_pdf(scene: Scene) -> bytes:
     with own_settings(""):
-        # Imported on use, as a page needs none of it.
-        from matplotlib.artist import Artist
-        from matplotlib.figure import Figure
+        from matplotlib.backends.backend_pdf import PdfFile, RendererPdf  # on use, as a page needs none of it
 
-        class Painting(Artist):
-            def draw(self, renderer: RendererBase) -> None:
-                paint(scene, renderer)
+        width, height = scene.width / 72, scene.height / 72
+        document = PdfFile(file := io.BytesIO(), {"CreationDate": None})
+        document.newPage(width, height)
+        paint(scene, renderer := RendererPdf(document, _DPI, height, width))
+        renderer.finalize()
+        document.finalize()
+        document.close()
+    return file.getvalue()
 
-        figure = Figure(figsize=(scene.width / 72, scene.height / 72), dpi=_DPI)
-        figure.add_artist(Painting())
-        options = {"metadata": {"CreationDate": None}} if form == "pdf" else {"pil_kwargs": {"compress_level": 3}}
-        figure.savefig(file := io.BytesIO(), format=form, dpi=_DPI, facecolor="white", edgecolor="white", **options)
+
+def to_png(scene: Scene) -> bytes:
+    with own_settings(""):
+        from matplotlib.backends.backend_agg import RendererAgg
+
+        paint(scene, renderer := RendererAgg(int(scene.width / 72 * _DPI), int(scene.height / 72 * _DPI), _DPI))
+    picture = Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
+    picture.save(file := io.BytesIO(), "png", dpi=(_DPI, _DPI), compress_level=2)
     return file.getvalue()

@@ -13,8 +13,7 @@ from linlog_report.figures.settings import quietly
 from linlog_report.table import Array
 
 with quietly():
-    from matplotlib.backend_bases import GraphicsContextBase
-    from matplotlib.backend_bases import RendererBase as RendererBase
+    from matplotlib.backend_bases import GraphicsContextBase, RendererBase
     from matplotlib.backends.backend_svg import RendererSVG as RendererSVG
     from matplotlib.colors import to_rgba
     from matplotlib.font_manager import FontProperties, fontManager

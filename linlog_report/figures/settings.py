@@ -17,10 +17,6 @@ _SETTINGS: Any = {
     "path.simplify": False,
     "path.sketch": None,
     "path.effects": [],
-    "savefig.bbox": None,
-    "savefig.transparent": False,
-    "figure.autolayout": False,
-    "figure.constrained_layout.use": False,
     "text.usetex": False,
 }
 
