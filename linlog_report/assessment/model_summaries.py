@@ -81,11 +81,15 @@ def summarise_logistic(study: Study) -> Logistic | None:
         measures = replace(
             measures, auc=area, auc_low=low, auc_high=high, sensitivity=sensitivity, specificity=specificity
         )
+    estimates = logistic_coefficients(study, fit, sample)
+    # Firth's profiled coefficients have had their likelihood-ratio tests.
+    tested = fit.firth and study.profiled and study.tests_by_likelihood and outcome.two_classes
+    known = {row.term: row.statistic**2 for row in estimates} if tested else None
     return Logistic(
-        coefficients=logistic_coefficients(study, fit, sample),
+        coefficients=estimates,
         errors=fit.errors,
         df=fit.df,
-        term_tests=term_tests(fit, sample, study.tests_by_likelihood),
+        term_tests=term_tests(fit, sample, study.tests_by_likelihood, known),
         confusion=table,
         fit=measures,
         method="firth" if fit.firth else "maximum-likelihood",

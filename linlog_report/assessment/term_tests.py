@@ -1,6 +1,7 @@
 """Type II tests: each term against the model that holds every term which does not contain it."""
 
 import math
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -40,13 +41,17 @@ def restriction(family: Family, sample: Sample, columns: list[int]) -> Array:
     return held[len(columns) :] if isinstance(family, Indicators) else held
 
 
-def term_tests(fit: Fit[Any], sample: Sample, by_likelihood: bool = False) -> tuple[TermTest, ...]:
-    """Wald or F tests; or, for a logistic fit, likelihood-ratio tests."""
+def term_tests(
+    fit: Fit[Any], sample: Sample, by_likelihood: bool = False, known: Mapping[str, float] | None = None
+) -> tuple[TermTest, ...]:
+    """Wald or F tests; or, for a logistic fit, likelihood-ratio tests, of which some may be `known`."""
     family, layout = fit.family, sample.layout
     measure = Profile(fit, sample).deviance_without if by_likelihood else partial(wald_statistic, fit)
 
     @cache
     def lost_without(*terms: str) -> float:
+        if known and len(terms) == 1 and terms[0] in known:
+            return known[terms[0]]
         return measure(restriction(family, sample, layout.positions(*terms))) if terms else 0
 
     tests = []

@@ -11,7 +11,7 @@ from linlog_report.models.logistic_families import LogisticFamily
 from linlog_report.models.optimiser import maximise, move_onto
 from linlog_report.table import Array
 
-_TOLERANCE = 1e-9
+_TOLERANCE, _LIMIT_TOLERANCE = 1e-9, 1e-6
 _MOST_ROUNDS, _MOST_STEPS = 60, 100
 # Within this distance of the limit, in standard errors, one more Newton step is exact to about its square.
 _NEAR_ENOUGH = 1e-3
@@ -66,7 +66,7 @@ class Profile:
                 self._start(path, distance, held, centre),
                 covariance=bread if len(path) == 1 else None,
                 held=held,
-                tolerance=_TOLERANCE,
+                tolerance=_LIMIT_TOLERANCE,
                 most_steps=_MOST_STEPS,
             )
             root = math.sqrt(max(2 * (self._peak - point.value), 1e-12))

@@ -133,17 +133,21 @@ def _coincide(results: Results) -> list[str]:
 def _too_little_data(results: Results) -> list[str]:
     outcome, needed = results.outcome, results.contrast.rows_needed
     few = f"only {outcome.rarer:,.0f} of the {results.data.n:,.0f}"
+    have = f"{'has' if outcome.rarer == 1 else 'have'} {rarest_class(outcome)}"
     if outcome.kind == "ordinal":
         shortfall = f"on each side of some split of the scale, and the most even split leaves {few} on one side"
     else:
-        shortfall = f"in each class, and {few} {'has' if outcome.rarer == 1 else 'have'} {rarest_class(outcome)}"
+        shortfall = f"in each class, and {few} {have}"
     last = _advice(results)
     if outcome.kind in ("binary", "nominal") and _impossible(results):
         last = f"Only logistic stays within 0–100%: linear {_impossible(results)}."
+    if crossing := _both_reach(results):
+        first = f"There is too little data to say which model is better: {few} {units(results)} {have}."
+        return [first, crossing, last]
     return [
         "There is too little data to say which model is better.",
         f"{'With this many predictors, ranking' if needed > conventions.FEWEST_ROWS else 'Ranking'} them takes "
-        f"{how_many(results, needed)} {shortfall}{_both_reach(results)}.",
+        f"{how_many(results, needed)} {shortfall}.",
         last,
     ]
 
@@ -163,8 +167,8 @@ def _both_reach(results: Results) -> str:
     decimals = 1 - math.floor(math.log10(variable.sd))
     curve, line = (value_text(variable, round(value, decimals), 12) for value in crossings)
     return (
-        f"; both find that the {probability_of(results)} {'rises' if slope.direction > 0 else 'falls'} with "
-        f"{variable.label}, passing 50% at {curve} (logistic) or {line} (linear)"
+        f"Both find that the {probability_of(results)} {'rises' if slope.direction > 0 else 'falls'} with "
+        f"{variable.label}, crossing 50% at {curve} (logistic) or {line} (linear)."
     )
 
 
@@ -224,7 +228,7 @@ def _linear_better(results: Results, folds: CrossValidation) -> list[str]:
     outcome = results.outcome
     if outcome.cut:
         return [
-            f"Linear regression predicts clearly better, even whether {class_name(outcome, 1)}.",
+            f"Linear regression is clearly better, even at predicting whether {class_name(outcome, 1)}.",
             _skills(results, folds),
             f"It learns from each value of {outcome.label}, where logistic sees only which side of the cut it is on.",
         ]
