@@ -58,11 +58,11 @@ def _require_more_people_than_columns(people: float, columns: tuple[DesignColumn
 
 def _aliased_notice(aliased: list[DesignColumn]) -> Notice:
     names = listing(quoted(column.name) for column in aliased)
-    it = "it" if len(aliased) == 1 else "each"
+    it, one = ("it", "it") if len(aliased) == 1 else ("each", "one")
     return Notice(
         "aliased",
         "warning",
         f"Both models leave out {names}: in these rows {it} is constant or can be worked out exactly from the "
         f"predictors before it, so it adds nothing that they do not already say. "
-        "To keep one, list it earlier or leave out another.",
+        f"To keep {one}, list it earlier or leave out another.",
     )

@@ -153,8 +153,12 @@ def _quantity(results: Results, effect: Effect) -> tuple[str, str]:
     return f"probability{_class_of(results, effect)}", " percentage points"
 
 
+def _amount(number: str, unit: str) -> str:
+    return number + (unit.removesuffix("s") if number == "1" else unit)
+
+
 def _higher_or_lower(value: float, decimals: int, unit: str = "") -> str:
-    return f"{fixed(abs(value), decimals)}{unit} {'lower' if value < 0 else 'higher'}"
+    return f"{_amount(fixed(abs(value), decimals), unit)} {'lower' if value < 0 else 'higher'}"
 
 
 def _settled(results: Results, finding: _Finding) -> Text:
@@ -170,7 +174,7 @@ def _settled(results: Results, finding: _Finding) -> Text:
         level, reference = _groups(effect)
         start = f"The {quantity} is {_higher_or_lower(change, decimals, unit)} with "
         return (start, level, f" than with {reference} ({detail}){_caveats(results, finding)}.")
-    size = f"{'fall' if change < 0 else 'rise'} of {fixed(abs(change), decimals)}{unit}"
+    size = f"{'fall' if change < 0 else 'rise'} of {_amount(fixed(abs(change), decimals), unit)}"
     average = ", on average" if effect.alone and unit else ""
     return (
         _each_extra(effect.variable),
@@ -209,10 +213,10 @@ def _unsettled(results: Results, finding: _Finding) -> Text:
     low, high = (fixed(abs(limit * scale), decimals) for limit in (estimate.conf_low, estimate.conf_high))
     change = estimate.estimate * scale
     if effect.category is None:
-        span = f"goes with anything from a fall of {low}{unit} to a rise of {high} in the {quantity}"
+        span = f"goes with anything from a fall of {_amount(low, unit)} to a rise of {high} in the {quantity}"
         middle = f"a {'fall' if change < 0 else 'rise'} of {fixed(abs(change), decimals)}"
     else:
-        span = f"the {quantity} could be anything from {low}{unit} lower to {high} higher"
+        span = f"the {quantity} could be anything from {_amount(low, unit)} lower to {high} higher"
         middle = _higher_or_lower(change, decimals)
     middle = middle if denoised(estimate) else "no change"
     return (_open_question(effect), f"{span} (estimate: {middle}){_too_steep(results, finding)}.")

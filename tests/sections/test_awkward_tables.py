@@ -302,3 +302,22 @@ def test_the_fairer_cut_is_a_round_number_even_in_single_precision_data():
 
 def test_intervals_several_times_as_wide_are_not_given_in_percent():
     assert [how_much_wider(ratio) for ratio in (1.46, 6.74)] == ["46% wider", "6.7 times as wide"]
+
+
+def test_many_tiny_groups_are_put_down_to_chance_and_no_check_calls_their_effect_significant():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"firm": np.r_[["big"] * 90, [f"f{n // 2}" for n in range(30)]], "size": random.normal(size=120)}
+    )
+    frame["y"] = (random.random(120) < np.where(frame.firm == "big", 0.1, 0.3)) * 1
+
+    report = analyze(frame, "y")
+
+    assert "by chance" in notices(report)["separation"].message
+    assert not any("logistic effect of firm" in check.finding for check in report.results.checks)
+
+
+def test_a_rare_second_value_is_no_long_tail():
+    frame = pd.DataFrame({"babies": 1 + (np.arange(300) % 30 == 0), "y": np.random.default_rng(0).normal(size=300)})
+
+    assert "long_tail" not in notices(analyze(frame, "y"))

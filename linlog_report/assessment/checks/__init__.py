@@ -34,5 +34,5 @@ def run_checks(
 ) -> tuple[Check, ...]:
     if linear.exact:
         return ()
-    evidence = Evidence(study, linear, contrast, held_out)
+    evidence = Evidence(study, linear, logistic, contrast, held_out)
     return tuple(row for check in CHECKS if (row := check(evidence)))

@@ -72,9 +72,24 @@ def shifts(evidence: Evidence, side: Side, estimates: Iterable[Estimate]) -> lis
     for effect in evidence.contrast.effects:
         before = effect.linear_units if side == "linear" else effect.logistic
         after = refitted.get((effect.term, effect.level))
+        if side == "logistic" and _rests_on_profile(evidence, effect):
+            continue
         if before and after and before.std_error > 0 and after.std_error > 0:
             found.append(Shift(effect, side, before, after, labels.get(effect.level)))
     return found
+
+
+def _rests_on_profile(evidence: Evidence, effect: Effect) -> bool:
+    """Whether the report's conclusion comes from a profile interval that the effect's own interval cannot stand for."""
+    separation, logistic = evidence.study.separation, evidence.logistic
+    if logistic is None or logistic.intervals != "profile" or effect.logistic is None:
+        return False
+    if separation and effect.variable.name in separation.variables:
+        return True
+    own = (
+        row for row in logistic.coefficients if effect.alone and (row.term, row.level) == (effect.term, effect.level)
+    )
+    return any(row.direction != effect.logistic.direction for row in own)
 
 
 def judge(evidence: Evidence, found: Sequence[Shift]) -> Judgement:

@@ -133,7 +133,12 @@ def _with_square(evidence: Evidence, row: Check, tested: _Squares) -> Check:
     except InputError:  # past the limits on a design's size
         return replace(row, finding=found, answer="Possibly", matters=is_clear)
     refit = fit_study(sample, study.outcome, study.spec)
-    answer, matters, example = judge(evidence, refit_shifts(evidence, sample, fits_of(refit)))
+    moved = refit_shifts(evidence, sample, fits_of(refit))
+    answer, matters, example = judge(evidence, moved)
+    if not (example and example.changed):
+        # With no conclusion at stake, the reader wants the bent effect itself.
+        own = [shift for shift in moved if shift.side == tested.side and shift.effect.variable.name == name]
+        example = judge(evidence, own).example or example
     if is_clear and not matters:
         answer, matters = f"For the shape of the curve in {label}", True
     remedy = f"With {term} added to --formula, {what_happens(evidence, example)}."

@@ -6,13 +6,14 @@ from linlog_report.assessment.study import Study
 from linlog_report.assessment.validation import HeldOut
 from linlog_report.formatting import Style
 from linlog_report.results.contrast import Contrast
-from linlog_report.results.models import Linear
+from linlog_report.results.models import Linear, Logistic
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     study: Study
     linear: Linear
+    logistic: Logistic | None
     contrast: Contrast
     held_out: HeldOut | None
 

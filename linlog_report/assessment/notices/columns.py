@@ -1,0 +1,83 @@
+"""Notices for a column that may suit another treatment than the one it got."""
+
+import numpy as np
+
+from linlog_report.assessment.study import Study
+from linlog_report.errors import Notice
+from linlog_report.formatting import compact, percent, places
+from linlog_report.names import listing, number_text, quoted
+from linlog_report.results.contrast import Contrast
+from linlog_report.results.data import Variable
+
+_MOST_CODES = 7
+_LONG_TAIL, _FAR = 3, 4  # skewness; times the mean
+_MANY_TIES, _FEWEST_TIES = 0.05, 10  # a share of the rows, and a count
+
+
+def ties_at_cut(study: Study, contrast: Contrast) -> Notice | None:
+    """A normal curve splits the rows that sit on the cut, so the linear probabilities are off by about half of them."""
+    cut, sample, y = study.outcome.cut, study.sample, study.sample.y
+    if cut is None or study.linear.exact:
+        return None
+    on_the_cut = y == cut.value
+    share = float(sample.mass[on_the_cut].sum()) / sample.total_mass
+    if share < _MANY_TIES or sample.count[on_the_cut].sum() < _FEWEST_TIES:
+        return None
+    neighbour = y[y > cut.value].min() if cut.operator in (">", "<=") else y[y < cut.value].max()
+    between = round((cut.value + neighbour) / 2, places(abs(neighbour - cut.value) / 2, 1))
+    message = (
+        f"{percent(share)} of the rows lie exactly on the cut, {compact(cut.value)}. That handicaps the linear model, "
+        f'whose probabilities put about half of them on the wrong side. --cut "{cut.operator}'
+        f'{number_text(between)}" makes the same two classes, and compares the models more fairly.'
+    )
+    return Notice("ties_at_cut", "warning" if contrast.verdict == "logistic_better" else "info", message)
+
+
+def long_tails(study: Study) -> Notice | None:
+    sample = study.working
+
+    def skewness(variable: Variable) -> float:
+        standard = (sample.values[variable.name] - variable.mean) / variable.sd
+        return float(np.average(standard * standard * standard, weights=sample.mass))
+
+    # A rare 2 or 3 among 1s is skewed too, but it is not far from the rest.
+    amounts = [one for one in _plain_numbers(study) if one.minimum >= 0 and one.maximum > _FAR * one.mean]
+    names = [one.name for one in amounts if skewness(one) > _LONG_TAIL]
+    if not names:
+        return None
+    form = "log" if all(sample.layout.variables[name].minimum > 0 for name in names) else "log1p"
+    message = (
+        f"A few values of {listing(map(quoted, names))} are far larger than the rest, and they weigh heavily on the "
+        "slope, so the linear intervals may be too narrow. A logarithm often suits such amounts: write "
+        f"{form}(…) around the name in --formula."
+    )
+    return Notice("long_tail", "info", message)
+
+
+def numbers_or_codes(study: Study) -> Notice | None:
+    """Nothing in a file tells diet 1, 2, 3 from 1, 2, 3 children."""
+    names = [
+        variable.name
+        for variable in _plain_numbers(study)
+        if variable.minimum in (0, 1)
+        and variable.maximum - variable.minimum < _MOST_CODES
+        and not (study.sample.values[variable.name] % 1).any()
+    ]
+    if not names:
+        return None
+    holds, was = ("holds", "was used as an amount") if len(names) == 1 else ("each hold", "were used as amounts")
+    message = (
+        f"{listing(map(quoted, names))} {holds} a few whole numbers, and {was}, with the same effect for every step. "
+        "If the numbers are codes for groups, use --categorical."
+    )
+    return Notice("numbers_or_codes", "info", message)
+
+
+def _plain_numbers(study: Study) -> list[Variable]:
+    """Those that enter as a straight line. A formula that does more with one shows that the user has thought of it."""
+    layout = study.sample.layout
+    return [
+        variable
+        for variable in layout.variables.values()
+        if variable.kind == "number" and not variable.origin and layout.stands_alone(variable.name)
+    ]

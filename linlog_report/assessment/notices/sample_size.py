@@ -1,0 +1,81 @@
+"""Notices for estimates that rest on few events, clusters or rows."""
+
+import numpy as np
+
+from linlog_report.assessment.study import Study
+from linlog_report.errors import Notice
+from linlog_report.formatting import rarest_class
+from linlog_report.models.influence import LEVERAGE_ONE, row_influence
+from linlog_report.names import listing, plural, quoted
+from linlog_report.results import conventions
+
+ROWS_A_COEFFICIENT = 10
+_FEW_CLUSTERS = 50
+_SMALL_SAMPLE = 200
+
+
+def few_events(study: Study) -> Notice | None:
+    outcome, slopes, people = study.outcome, study.sample.width - 1, study.sample.people
+    if study.logistic is None or study.linear.exact:
+        return None
+    if outcome.rarer < ROWS_A_COEFFICIENT * slopes:
+        have = (
+            f"The most even split of the classes leaves only {plural(outcome.rarer, 'row')} on one side"
+            if outcome.kind == "ordinal"
+            else f"Only {plural(outcome.rarer, 'row has', 'rows have')} {rarest_class(outcome)}"
+        )
+        # Firth's estimator removes the bias away from zero.
+        estimates = "are rough" if study.logistic.firth else "may be too far from zero"
+        message = (
+            f"{have}, for {plural(slopes, 'coefficient')} besides the intercept; {ROWS_A_COEFFICIENT} for each is the "
+            f"usual minimum. Logistic estimates {estimates}, and their intervals are only approximate."
+        )
+        # The findings for a number come from the linear model, which this does not touch.
+        serious = outcome.rarer < conventions.ROWS_A_COEFFICIENT * slopes and not outcome.cut
+        return Notice("few_events", "warning" if serious else "info", message)
+    if people < _SMALL_SAMPLE:
+        message = (
+            f"With {plural(people, 'row')}, intervals for logistic effects and for differences between the models are "
+            "approximate: they can miss the truth more often than stated."
+        )
+        return Notice("small_sample", "info", message)
+    return None
+
+
+def few_clusters(study: Study) -> Notice | None:
+    clusters = study.sample.clusters
+    if clusters is None or clusters >= _FEW_CLUSTERS:
+        return None
+    message = (
+        f"There are only {clusters} clusters. With fewer than about {_FEW_CLUSTERS}, clustered intervals tend to be "
+        "too narrow and p-values too small, most of all for predictors that are the same throughout a cluster."
+    )
+    return Notice("few_clusters", "warning", message)
+
+
+def leverage_one(study: Study) -> Notice | None:
+    sample, fit = study.sample, study.linear_units
+    has_lone_level = any(1 in variable.level_counts for variable in sample.layout.variables.values())
+    if fit.exact or not (fit.blind is not None or has_lone_level or study.working is sample):
+        return None
+    alone = np.flatnonzero(row_influence(fit, sample).leverage > LEVERAGE_ONE)
+    if not len(alone):
+        return None
+    levels = [
+        quoted(f"{variable.label} = {label}")
+        for variable in sample.layout.variables.values()
+        for label, people in zip(variable.level_labels, variable.level_counts, strict=True)
+        if people == 1
+    ]
+    rows = listing(map(str, sample.row_numbers[alone]), 5)
+    which = (
+        f"Row {rows} decides a coefficient by itself" if len(alone) == 1 else f"Rows {rows} each decide a coefficient"
+    )
+    why = f", as no other row has {listing(levels, 4, 'or')}" if levels else ""
+    effect = (
+        "Robust standard errors cannot be found for such a coefficient, so they are left blank; the others are sound."
+        if fit.blind is not None
+        else "Such a coefficient rests on that one row, so do not read much into it."
+    )
+    remedy = "Consider merging rare levels." if levels else "Check the data there for a mistyped or unique value."
+    return Notice("leverage_one", "warning", f"{which}{why}. {effect} {remedy}")
