@@ -1,4 +1,4 @@
-"""Matching the names that users type to the columns and levels that exist."""
+"""Names: matching those that users type to the columns and levels that exist, and putting them in sentences."""
 
 import difflib
 import unicodedata
@@ -27,6 +27,10 @@ def listing(items: Iterable[str], most: int = 8, last: str = "and") -> str:
     if len(shown) > most:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part for part in parts if part)
 
 
 def plural(count: float, noun: str, nouns: str = "") -> str:

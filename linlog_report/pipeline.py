@@ -18,6 +18,7 @@ from linlog_report.assessment.description import describe_data
 from linlog_report.assessment.model_summaries import summarise_linear, summarise_logistic
 from linlog_report.assessment.notices import fit_notices
 from linlog_report.assessment.other_cuts import other_cuts
+from linlog_report.assessment.steps import shorten_steps
 from linlog_report.assessment.study import Study, fit_study
 from linlog_report.assessment.validation import hold_out
 from linlog_report.design.build import build_sample
@@ -76,7 +77,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     study = fit_study(sample, outcome, spec)
     linear, logistic = summarise_linear(study), summarise_logistic(study)
     progress("Comparing their effects")
-    effects = compare_effects(study)
+    study, effects = shorten_steps(study, compare_effects(study), fixed=choices.steps)
     progress("Predicting held-out rows")
     held_out = hold_out(study)
     contrast = contrast_models(study, effects, held_out, roles.formula)
@@ -91,7 +92,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
         versions=_versions(),
         data=describe_data(study, table, rows),
         outcome=outcome,
-        variables=tuple(variables.values()),
+        variables=tuple(study.sample.layout.variables.values()),
         recipe=_recipe(roles, sample),
         linear=linear,
         logistic=logistic,

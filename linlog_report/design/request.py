@@ -6,6 +6,7 @@ import numpy as np
 
 from linlog_report.design.expressions import columns_in
 from linlog_report.design.formula import Formula, TypedFormula, main_effects
+from linlog_report.design.tallies import refuse_tally
 from linlog_report.errors import InputError, Notice
 from linlog_report.names import find, match, match_all, number_text, quoted
 from linlog_report.reading import Request, usable_predictors
@@ -73,6 +74,8 @@ def assign_roles(table: Table, spec: Spec) -> Roles:
     if typed.has_dot if typed else not spec.predictors:
         taken = {*outcome, *design.values(), *match_all(spec.exclude, table.header)}
         predictors, notices = usable_predictors(table, taken)
+        if not design.keys() & {"frequency", "trials", "weights"}:
+            refuse_tally(table, outcome, predictors)
     if not typed and outcome[0] in predictors:
         raise InputError(f"{quoted(outcome[0])} is both the outcome and a predictor.", "Take it out of -x.")
     formula = typed.expand(spelt, predictors) if typed else main_effects(outcome[0], predictors)

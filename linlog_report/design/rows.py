@@ -1,7 +1,7 @@
 """The rows that both models use, and how many people each stands for."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from linlog_report.results.data import Expression
 from linlog_report.table import Array, Column, Table
 
 _SERIOUS_LOSS = 0.2
+_MOST_BLAMED = 5
 _MOST_PEOPLE = 1e12
 
 
@@ -140,12 +141,24 @@ def _dropped_notice(table: Table, complete: Array, gaps: Mapping[str, int], role
         f"Both models leave out {lost:,} of {total:,} rows ({percent(lost / total)}) for missing values. "
         + _gap_counts(gaps)
     )
-    worst = next((name for name in gaps if name in roles.formula.predictors), None)
-    if worst and len(roles.formula.predictors) > 1:
-        others, _ = _complete_rows(table, [name for name in gaps if name != worst])
-        if (regained := int(others.sum()) - (total - lost)) >= max(2, math.ceil(0.05 * total)):
-            message += f" Without {quoted(worst)} as a predictor (--exclude or -x), {regained:,} would come back."
+    costly, regained = _costly_predictors(table, gaps, roles.formula.predictors, total - lost)
+    if regained >= max(2, math.ceil(0.05 * total)):
+        part = "a predictor" if len(costly) == 1 else "predictors"
+        message += f" Without {listing(map(quoted, costly))} as {part} (--exclude or -x), {regained:,} would come back."
     return Notice("rows_dropped", "warning" if lost / total >= _SERIOUS_LOSS else "info", message)
+
+
+def _costly_predictors(
+    table: Table, gaps: Mapping[str, int], predictors: Sequence[str], kept: int
+) -> tuple[list[str], int]:
+    """The fewest of the emptiest predictors that cost most of what a few of them cost together, and those rows."""
+    emptiest = [name for name in gaps if name in predictors][: min(_MOST_BLAMED, len(predictors) - 1)]
+    regained = [
+        int(_complete_rows(table, [name for name in gaps if name not in emptiest[:size]])[0].sum()) - kept
+        for size in range(len(emptiest) + 1)
+    ]
+    size = next(size for size, rows in enumerate(regained) if 2 * rows >= regained[-1])
+    return emptiest[:size], regained[size]
 
 
 def _amounts(table: Table, name: str, option: str, complete: Array) -> Array:

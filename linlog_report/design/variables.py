@@ -115,7 +115,7 @@ def describe_variable(column: Column, rows: Rows, choices: Choices) -> tuple[Var
     mass = rows.mass
     mean, sd = mean_and_sd(values, mass)
     lowest, highest = float(values.min()), float(values.max())
-    is_flag = not levels and (lowest, highest) == (0, 1) and not column.origin and _whole(values)
+    is_flag = not levels and (lowest, highest) == (0, 1) and not column.origin and are_whole(values)
     levels = ["0", "1"] if is_flag else levels
     if levels and column.name in choices.steps:
         raise InputError(f"--per needs a number, but {quoted(column.name)} has levels.", "Leave it out.")
@@ -131,7 +131,7 @@ def describe_variable(column: Column, rows: Rows, choices: Choices) -> tuple[Var
         sd=sd,
         minimum=lowest,
         maximum=highest,
-        step=1 if levels else _step(choices.steps.get(column.name), sd, highest - lowest, _whole(values[:1000])),
+        step=1 if levels else _step(choices.steps.get(column.name), sd, highest - lowest, are_whole(values[:1000])),
         typical=float(counts.argmax()) if levels else mean,
         origin=column.origin,
     )
@@ -146,7 +146,7 @@ def mean_and_sd(values: Array, mass: Array) -> tuple[float, float]:
     return mean, math.sqrt(float(squares @ mass) / (people - 1)) if people > 1 else math.nan
 
 
-def _whole(values: Array) -> bool:
+def are_whole(values: Array) -> bool:
     return bool((values == np.rint(values)).all())
 
 

@@ -1,5 +1,6 @@
 """Measures and wraps text, by the widths that Helvetica, Arial and Liberation Sans share."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ SIZE = 8.0
 LEADING = 9.6
 ASCENT, DESCENT = 6.2, 1.8
 MIDDLE = 2.8  # from the baseline up to the middle of a digit
+_RELATION = re.compile(" ([=≠<>≤≥]) ")  # a line does not break on either side of one
 
 # In thousandths of the font's size, rounded up to a few classes.
 _PLAIN = {
@@ -79,7 +81,7 @@ def _lines(text: str, width: float, face: Face) -> list[str]:
         used, fits = 0.0, 0
         while (used := used + text_width(text[fits], face)) <= width and fits < len(text) - 1:
             fits += 1
-        space = text.rfind(" ", 0, fits + 1)
+        space = _RELATION.sub(r"_\1_", text).rfind(" ", 0, fits + 1)
         joint = max(text.rfind(mark, 0, fits) for mark in "_-/") + 1
         end = space if space > fits // 3 else joint if joint > fits // 3 else max(space, 0) or max(fits, 1)
         lines.append(text[:end].rstrip())

@@ -154,10 +154,14 @@ def _binary(column: Column, spec: Spec, choices: Choices) -> _Coding:
     labels = dict(zip(levels, choices.labelled(column, levels), strict=True))
     other = next(level for level in levels if level != event) if len(levels) == 2 else f"not {event}"
     classes = (column.values == (column.levels or ()).index(event)).astype(np.int8)
-    names = [other, event]
-    return _Coding(
-        classes.astype(float), classes, names, [labels.get(other, f"not {labels[event]}"), labels[event]], levels
-    )
+    shown, notices = [labels.get(other, f"not {labels[event]}"), labels[event]], []
+    if levels == ["1", "2"] and not (spec.event or referred):  # 1 is yes in many surveys, but 2 is the event in R
+        message = (
+            f"{quoted(column.name)} is coded 1 and 2, and 1 was taken as the event. "
+            "If it is 2, add --event 2, which reverses every effect."
+        )
+        notices.append(Notice("event_assumed", "info", message))
+    return _Coding(classes.astype(float), classes, [other, event], shown, levels, notices=notices)
 
 
 def _nominal(column: Column, spec: Spec, choices: Choices) -> _Coding:

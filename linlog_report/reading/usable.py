@@ -1,7 +1,7 @@
 """Which columns are predictors when the user names none."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -16,6 +16,13 @@ _IDENTIFIER = re.compile(
 )
 _FEWEST_IDENTITIES = 10
 _ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12
+# What Qualtrics writes before the answers.
+_SURVEY_RECORDS = re.compile(
+    r"(start|end|recorded)date|status|ipaddress|progress|duration\W*in\W*seconds\W*|finished|responseid|userlanguage"
+    r"|recipient(firstname|lastname|email)|externalreference|location(latitude|longitude)|distributionchannel"
+)
+_FEWEST_SURVEY_RECORDS = 5
+_NOT_AN_ANSWER = "it is the survey tool’s own record, not an answer; name it with -x to use it"
 
 
 def has_identifier_name(name: str) -> bool:
@@ -27,6 +34,7 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
     """The default predictors in the file's order, and a notice for each column set aside."""
     names = [name for name in table.header if name not in taken and (name in table.columns or name in table.unusable)]
     reasons = {name: table.unusable.get(name) or reason_to_set_aside(table.columns[name]) for name in names}
+    reasons |= {name: _NOT_AN_ANSWER for name in _survey_records(table.header) if name in names and not reasons[name]}
     if all(reasons.values()):
         # The last one standing is kept: years, say, look like row numbers.
         typed = [name for name in names if name in table.columns]
@@ -42,6 +50,12 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
     ]
     used = [name for name, reason in reasons.items() if not reason]
     return used, notices + [_repeating_identifier(name) for name in used if _identifies_groups(table.columns[name])]
+
+
+def _survey_records(header: Sequence[str]) -> list[str]:
+    """Only a whole block of them is sure: a lone `status` or `progress` is the user's own."""
+    found = [name for name in header if _SURVEY_RECORDS.fullmatch(re.sub(r"[\s_]", "", folded(name)))]
+    return found if len(found) >= _FEWEST_SURVEY_RECORDS else []
 
 
 def _identifies_groups(column: Column) -> bool:

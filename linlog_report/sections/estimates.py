@@ -4,7 +4,7 @@ import math
 
 from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text
 from linlog_report.formatting import ABSENT, Style, estimate_places, fixed, places
-from linlog_report.names import listing
+from linlog_report.names import listing, sentences
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate
@@ -30,7 +30,6 @@ from linlog_report.sections.phrases import (
     errors_name,
     level_label,
     log_odds_ratios,
-    sentences,
     shared_scale,
     style_of,
     subject,

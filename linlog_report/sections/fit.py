@@ -6,12 +6,13 @@ from collections.abc import Callable
 from linlog_report.document import Block, Cell, Paragraph, Table, Text
 from linlog_report.formatting import ABSENT, class_name, count, fixed, percent, places
 from linlog_report.formatting import level as share_text
+from linlog_report.names import sentences
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation, Score
 from linlog_report.results.models import Model
 from linlog_report.sections.cells import interval_cell, number_column, row, text_column
 from linlog_report.sections.charts import figures_for
-from linlog_report.sections.phrases import LINEAR, LOGISTIC, confidence, guess, sentences, style_of, units
+from linlog_report.sections.phrases import LINEAR, LOGISTIC, confidence, guess, style_of, units
 
 _MOST_CLASSES_ACROSS = 10
 _HEADINGS: dict[str, Text] = {"baseline": "Guessing", "linear": LINEAR, "logistic": LOGISTIC, "tree": "Tree"}

@@ -35,10 +35,6 @@ def how_many(results: Results, count: float) -> str:
     return plural(count, units(results)[:-1])
 
 
-def sentences(*parts: str) -> str:
-    return " ".join(part for part in parts if part)
-
-
 def event_name(results: Results) -> str:
     return results.outcome.label if results.recipe.trials else class_name(results.outcome, 1)
 

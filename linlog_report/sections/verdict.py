@@ -48,9 +48,16 @@ def _exact(results: Results) -> list[str]:
             f"Use the linear model: its equation gives {label} exactly in every row.",
             "Logistic regression only draws a curve around a boundary that is already certain.",
         ]
+    recipe, needed = results.recipe, {row.term for row in results.linear.coefficients if row.estimate}
+    terms = list(dict.fromkeys(recipe.term_labels[one.term] for one in recipe.columns[1:] if one.name in needed))
+    if len(terms) == 1:
+        return [
+            f"There is nothing to compare: {terms[0]} gives {label} exactly in every row.",
+            "Leave out that predictor, and run the analysis again.",
+        ]
     return [
-        f"There is nothing to compare: the predictors give {label} exactly in every row.",
-        "Leave out the predictor that gives it away, and run the analysis again.",
+        f"There is nothing to compare: together, {listing(terms, 5)} give {label} exactly in every row.",
+        "Leave out at least one of them, and run the analysis again.",
     ]
 
 

@@ -128,3 +128,9 @@ def test_an_overlong_name_wraps_and_keeps_its_end(text):
 )
 def test_ticks_are_round(axis, low, high, expected):
     assert list(choose_ticks(axis, low, high, 200, lambda text: 32).values()) == expected
+
+
+def test_a_line_does_not_break_at_an_equals_sign():
+    text = "Probability that clinically.important.brain.injury = 1"
+
+    assert wrap(text, text_width(text) - 1) == ["Probability that", "clinically.important.brain.injury = 1"]

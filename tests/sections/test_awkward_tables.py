@@ -162,7 +162,7 @@ def test_a_copy_of_the_outcome_is_named_without_rounding_noise_or_idle_figures()
     ]
 
     assert "with copy = 0 have y = 1" in summary(report)
-    assert "Leave out the predictor" in verdict(report)
+    assert "copy gives y exactly in every row. Leave out that predictor" in verdict(report)
     assert "few_events" not in notices(report)
     assert not {"skill", "residuals"} & parts(report, Figure).keys()
     assert not [cell for cell in held_out if "×" in cell]

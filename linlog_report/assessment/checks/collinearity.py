@@ -8,11 +8,12 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from linlog_report.assessment.checks.conclusions import fits_of, judge, refit_shifts, what_happens
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.study import fit_study
 from linlog_report.design.expressions import columns_in
 from linlog_report.design.sample import Sample
 from linlog_report.formatting import fixed, significant
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check, Effect, Statistic
 from linlog_report.table import Array
 

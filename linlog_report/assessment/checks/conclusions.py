@@ -127,7 +127,7 @@ def what_happens(evidence: Evidence, shift: Shift | None) -> str:
     decimals = max(estimate_places(shift.before, scale), 0)
     before, after = (fixed(estimate.estimate * scale, decimals) for estimate in (shift.before, shift.after))
     if before == after:
-        return "the effects barely move"
+        return "the average effects barely move"
     step = f" (per {compact(variable.step)}{' days' if variable.origin else ''})" if variable.step != 1 else ""
     unit = "" if in_own_units else " percentage points"
     return f"{subject(shift)}{step} is {after}{unit} instead of {before}"

@@ -16,13 +16,13 @@ from linlog_report.assessment.checks.departures import (
     widen_linear,
     widen_logistic,
 )
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.study import Study, fit_study
 from linlog_report.design.expressions import as_term, backticked, column, columns_in
 from linlog_report.design.sample import Sample
 from linlog_report.errors import InputError
 from linlog_report.models.linear_families import LinearFamily
-from linlog_report.names import listing
+from linlog_report.names import listing, sentences
 from linlog_report.results.contrast import Check, Statistic
 from linlog_report.results.models import Side
 

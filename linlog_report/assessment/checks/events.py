@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 from linlog_report.assessment.checks.conclusions import judge, refit_shifts, what_happens
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.notices.sample_size import ROWS_A_COEFFICIENT
 from linlog_report.formatting import compact, count
 from linlog_report.models.logistic import fit_logistic
 from linlog_report.models.sandwich import with_errors
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check
 
 # Rows × parameters², of which each of Firth's many steps costs a multiple.

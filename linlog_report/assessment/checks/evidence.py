@@ -23,7 +23,3 @@ class Evidence:
 
     def p_is(self, p_value: float) -> str:
         return self.style.p_is(p_value)
-
-
-def sentences(*parts: str) -> str:
-    return " ".join(part for part in parts if part)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.contrast import decide
 from linlog_report.formatting import compact, count, fixed, percent
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check
 
 _NAME = "Impossible predictions (linear)"

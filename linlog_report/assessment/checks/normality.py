@@ -8,7 +8,7 @@ import numpy as np
 
 from linlog_report.assessment.checks.conclusions import judge, refit_shifts, what_happens
 from linlog_report.assessment.checks.departures import DETECTED, standardised
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.study import Study
 from linlog_report.design.expressions import backticked
 from linlog_report.design.sample import Sample
@@ -18,6 +18,7 @@ from linlog_report.models.influence import LEVERAGE_ONE, deletion_factor, levera
 from linlog_report.models.least_squares import fit_linear
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.models.sandwich import with_errors
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check, Statistic
 
 _MOST_PEOPLE_TESTED = 5_000  # past this the test rejects harmless tails

@@ -9,7 +9,7 @@ from scipy.linalg import block_diag
 
 from linlog_report.assessment.checks.departures import MOST_PARAMETERS, departure, signal_of
 from linlog_report.assessment.checks.events import MOST_FIRTH_WORK
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.coefficients import coefficient_map
 from linlog_report.assessment.study import Study
 from linlog_report.design.sample import Sample
@@ -18,6 +18,7 @@ from linlog_report.models.fit import Fit
 from linlog_report.models.influence import scores, sum_over_units
 from linlog_report.models.logistic import fit_logistic, fit_unless_separated
 from linlog_report.models.logistic_families import LogisticFamily, Logit, Multinomial
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check, Statistic
 from linlog_report.table import Array
 

@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 from linlog_report.assessment.averages import average_predictions
 from linlog_report.assessment.checks.conclusions import Shift, judge, p_values, shifts, subject
 from linlog_report.assessment.checks.departures import DETECTED, LINEAR_RIDGE, departure
-from linlog_report.assessment.checks.evidence import Evidence, sentences
+from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.effects import plan_effects
 from linlog_report.assessment.study import Study
 from linlog_report.formatting import percent
@@ -17,6 +17,7 @@ from linlog_report.models.fit import Fit
 from linlog_report.models.least_squares import fit_linear, in_own_units
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.models.sandwich import with_errors
+from linlog_report.names import sentences
 from linlog_report.results.contrast import Check, Statistic
 
 _NAME = "Unequal spread (linear)"

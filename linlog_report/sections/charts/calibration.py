@@ -4,6 +4,7 @@ import numpy as np
 
 from linlog_report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Segments
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.results.models import Side
@@ -35,9 +36,7 @@ def figure(results: Results) -> Figure | None:
     else:
         named = enumerate(outcome.class_labels)
         chart = parts.small_multiples([_panel(results, views, k, parts.sides(results), label) for k, label in named])
-    return Figure(
-        "calibration", title, phrases.sentences(caption, parts.sample_note(results, folds.people)), alt, chart
-    )
+    return Figure("calibration", title, sentences(caption, parts.sample_note(results, folds.people)), alt, chart)
 
 
 def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side, ...], title: str) -> Panel:
@@ -46,7 +45,10 @@ def _panel(results: Results, views: HeldOutViews, output: int, sides: tuple[Side
     outcome = results.outcome
     bottom, top = (outcome.scores[0], outcome.scores[-1]) if outcome.scores else (0, 1)
     margin = 0.12 * np.ptp(values)
-    ends = np.clip([values.min() - margin if outcome.scores else 0, values.max() + margin], bottom, top)
+    ends = np.clip([values.min() - margin, values.max() + margin], bottom, top)
+    if not outcome.scores:
+        end = parts.near_end(values) or 0
+        ends[end] = end
     marks: list[Mark] = [Line(ends, ends, "guide")]
     for side in reversed(sides):
         bins, key = views.calibration[side][output], "" if outcome.scores else parts.NAMES[side]

@@ -6,7 +6,7 @@ import numpy as np
 
 from linlog_report.chart import Band, Line, Mark, Panel, Rug
 from linlog_report.document import Figure
-from linlog_report.names import listing
+from linlog_report.names import listing, sentences
 from linlog_report.results import Results
 from linlog_report.results.views import Curve
 from linlog_report.sections import phrases
@@ -25,7 +25,7 @@ def figure(results: Results) -> Figure | None:
     limits = (-0.3, 1.3) if runs_off else None  # following the line would flatten every curve
     panels = [_panel(results, curve, output, limits) for curve in curves for output in range(outputs)]
     trimmed = [c.variable.label for c in curves if c.x[0] > c.variable.minimum or c.x[-1] < c.variable.maximum]
-    caption = phrases.sentences(
+    caption = sentences(
         f"Predictions averaged over {parts.rows_behind(results, curves[0].people)},",
         "with the predictor set to each value in turn.",
         f"The band is the logistic {phrases.confidence(results)} interval." if results.logistic else "",
@@ -55,12 +55,16 @@ def _panel(results: Results, curve: Curve, output: int, limits: tuple[float, flo
     # Room under the curves for the ticks.
     drawn = [*curve.linear[output], *((*band.low[output], *band.high[output]) if band else ())]
     low, high = float(np.nanmin(drawn)), float(np.nanmax(drawn))
-    low = low if outcome.scores else min(low, 0)
-    axis = parts.shared_axis(
-        results, "Average score" if outcome.scores else "Probability", (low - 0.04 * (high - low),)
-    )
+    if not outcome.scores:
+        low, high = (low, max(high, 1)) if _very_common(results) else (min(low, 0), high)
+    label = "Average score" if outcome.scores else "Probability"
+    axis = parts.shared_axis(results, label, (low - 0.04 * (high - low), high))
     title = outcome.class_labels[output] if outcome.kind == "nominal" else ""
     return Panel(parts.variable_axis(curve.variable), replace(axis, limits=limits), tuple(marks), title=title)
+
+
+def _very_common(results: Results) -> bool:
+    return parts.near_end(np.hstack([curve.linear for curve in results.views.curves])) == 1
 
 
 def _title(results: Results, curve: Curve) -> str:

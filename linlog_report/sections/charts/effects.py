@@ -7,6 +7,7 @@ import numpy as np
 
 from linlog_report.chart import Axis, Chart, Mark, Panel, Rows, Rule
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.sections import phrases
@@ -48,7 +49,7 @@ def figure(results: Results) -> Figure | None:
         panels.append(Panel(axis, rows, tuple(marks), title=outcome.class_labels[output] if outputs > 1 else ""))
 
     title = _title(results)
-    caption = phrases.sentences(
+    caption = sentences(
         "Change" if outcome.scores else "Average change",
         f"in the {parts.quantity(results)}, with {phrases.confidence(results)} intervals.",
         f"The largest {len(shown)} of {len(every)} effects are shown." if len(shown) < len(every) else "",

@@ -7,11 +7,10 @@ import numpy as np
 from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Column, Mark, Panel, Points, Rows
 from linlog_report.document import Figure
-from linlog_report.names import listing, plural
+from linlog_report.names import listing, plural, sentences
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Groups
-from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 _APART = 0.2  # of a row, between the observed mark and each model's
@@ -28,7 +27,7 @@ def figure(results: Results) -> Figure | None:
     panels[-1] = replace(panels[-1], y=replace(rows, columns=(size_column(groups),)))
     title = _title(results, groups)
     observed = "means and rates" if groups.means else "rates"
-    caption = phrases.sentences(
+    caption = sentences(
         f"Observed {observed}, with {parts.raw_intervals(results)}, for {which_groups(results, groups)}.",
         "The linear probability is the area of a normal curve beyond the cut." if groups.means else "",
         "No probability can lie in the shaded areas." if results.linear.fit.outside_unit_interval > 0 else "",
@@ -78,7 +77,9 @@ def _rates(results: Results, groups: Groups, rows: Rows, output: int) -> Panel:
     if groups.logistic is not None:
         marks.append(Points(groups.logistic[output], y + _APART, "logistic", "Logistic", role="estimate"))
     outcome = results.outcome
-    axis = parts.shared_axis(results, include=(0, 1) if observed.high.max() > 0.6 else (0, observed.high.max()))
+    reach = (observed.low.min(), observed.high.max())
+    end = parts.near_end(reach) or 0
+    axis = parts.shared_axis(results, include=(0, 1) if reach[1] > 0.6 and not end else (end, *reach))
     return Panel(axis, rows, tuple(marks), title=outcome.class_labels[output] if outcome.kind == "nominal" else "")
 
 

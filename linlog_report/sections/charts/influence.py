@@ -3,6 +3,7 @@
 from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Label, Panel, Points
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.models import Side
 from linlog_report.results.views import Pull
@@ -18,7 +19,7 @@ def figure(results: Results) -> Figure | None:
         return None
     title = _title(pulls)
     thinned = any(len(pull.leverage) < 0.95 * results.data.n for pull in pulls.values())
-    caption = phrases.sentences(
+    caption = sentences(
         "Leverage is how unusual a row’s predictors are; Cook’s distance is how far leaving it out moves the fit.",
         f"Dots are the extremes of all {phrases.how_many(results, results.data.n)}, and a spread of the rest."
         * thinned,

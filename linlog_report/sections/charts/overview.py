@@ -8,6 +8,7 @@ import numpy as np
 from linlog_report import formatting
 from linlog_report.chart import Axis, Band, Chart, Panel, Shade
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.views import Overview
 from linlog_report.sections import phrases
@@ -23,7 +24,7 @@ def figure(results: Results) -> Figure | None:
     title, caption, chart = build[results.outcome.kind](results, overview)
     along = {"predictor": results.variables[0].label, "score": "the logistic score", "fitted": "the linear prediction"}
     alt = f"The {parts.quantity(results)}, observed and predicted, against {along[overview.along]}. {title}."
-    return Figure("overview", title, caption, phrases.sentences(alt, _outside(results)), chart)
+    return Figure("overview", title, caption, sentences(alt, _outside(results)), chart)
 
 
 def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
@@ -40,7 +41,7 @@ def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         title = (
             "Linear predictions leave 0–100%; logistic ones cannot" if outside else "Both models against what happened"
         )
-    caption = phrases.sentences(
+    caption = sentences(
         _crossing(results, overview) or parts.gap_text(results),
         _observed(results, overview),
         "No probability can lie in the shaded areas.",
@@ -57,7 +58,7 @@ def _continuous(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         fit = "Each grey stroke is a residual; least squares makes the sum of their squares smallest."
     else:
         fit = "A dot’s height above or below the fit is its residual."
-    caption = phrases.sentences(
+    caption = sentences(
         f"(a) {fit} The dotted line is the cut.",
         parts.sample_note(results, len(results.views.cloud), "Dots are"),
         f"(b) {_observed(results, overview)}",
@@ -76,7 +77,7 @@ def _nominal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     title = "The two models mostly agree" if parts.predictions_are_close(results) else "Each class under both models"
     if results.linear.fit.outside_unit_interval > 0 and trends.shows_impossible(results, overview):
         title = "Linear predictions leave 0–100%; logistic ones cannot"
-    caption = phrases.sentences(
+    caption = sentences(
         f"One panel for each class of {parts.name(results.outcome.label)}"
         + (", along its log-odds against all the other classes." if overview.along == "score" else "."),
         _observed(results, overview),
@@ -103,7 +104,7 @@ def _ordinal(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         title="Logistic: every class",
         title_ink="logistic",
     )
-    caption = phrases.sentences(
+    caption = sentences(
         f"(a) {_observed(results, overview)}",
         parts.gap_text(results),
         f"(b) Each layer is one class of {parts.name(results.outcome.label)}, lowest first;",
@@ -119,7 +120,7 @@ def _observed(results: Results, overview: Overview) -> str:
     left_out = (
         f"The axis stops short of {at_most}{phrases.how_many(results, beyond)} with extreme values." if beyond else ""
     )
-    return phrases.sentences(_black_dots(results, overview), left_out)
+    return sentences(_black_dots(results, overview), left_out)
 
 
 def _black_dots(results: Results, overview: Overview) -> str:

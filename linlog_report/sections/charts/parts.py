@@ -16,6 +16,7 @@ from linlog_report.sections import phrases
 from linlog_report.table import Array
 
 NAMES = {"linear": "Linear", "logistic": "Logistic", "tree": "Tree"}
+_NEAR_AN_END = 0.4
 
 
 def sides(results: Results) -> tuple[Side, ...]:
@@ -61,6 +62,15 @@ def shared_axis(results: Results, label: str | None = None, include: tuple[float
     if outcome.scores:
         return Axis(label, include=include, possible=(outcome.scores[0], outcome.scores[-1]))
     return Axis(label, percent=True, include=include, possible=(0, 1))
+
+
+def near_end(probabilities: ArrayLike) -> int | None:
+    """The end of the scale, 0 or 1, by which a rare or a very common event's whole story lies.
+
+    A scale from 0% to 100% would flatten it.
+    """
+    values = np.asarray(probabilities)
+    return 0 if np.nanmax(values) <= _NEAR_AN_END else 1 if np.nanmin(values) >= 1 - _NEAR_AN_END else None
 
 
 def variable_axis(variable: Variable) -> Axis:

@@ -2,8 +2,8 @@
 
 from linlog_report.chart import Axis, Chart, Line, Panel, Points
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
-from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 
 
@@ -18,7 +18,7 @@ def figure(results: Results) -> Figure | None:
         (Line(ends, ends, "guide"), Points(normal, found, "linear")),
     )
     title, people = _title(results), results.views.people
-    caption = phrases.sentences(
+    caption = sentences(
         "Normal residuals would follow the grey line.",
         "The linear model’s probabilities, and its intervals for single rows, assume that they do."
         if results.outcome.cut

@@ -6,10 +6,10 @@ from dataclasses import replace
 from linlog_report import formatting
 from linlog_report.chart import Axis, Chart, Ink, Mark, Panel, Points, Region, Shade
 from linlog_report.document import Figure
+from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Regions
-from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
@@ -44,7 +44,7 @@ def _figure(results: Results) -> Figure | None:
         if outcome.two_classes
         else f"Each tint is where a model predicts the class of {parts.name(outcome.label)} that has that colour."
     )
-    caption = phrases.sentences(
+    caption = sentences(
         tint, "Accuracy is on held-out rows." if folds else "", parts.sample_note(results, shown, "Dots are")
     )
     alt = f"Predicted classes over {first.label} and {second.label}. {title}. {'; '.join(p.title for p in panels)}."

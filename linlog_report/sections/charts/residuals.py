@@ -5,7 +5,7 @@ import numpy as np
 from linlog_report import formatting
 from linlog_report.chart import Axis, Band, Chart, Label, Line, Mark, Panel, Points, Rule
 from linlog_report.document import Figure
-from linlog_report.names import plural
+from linlog_report.names import plural, sentences
 from linlog_report.results import Results
 from linlog_report.results.views import BinnedResiduals
 from linlog_report.sections import phrases
@@ -20,7 +20,7 @@ def figure(results: Results) -> Figure | None:
     outcome, logistic = results.outcome, results.views.residuals.get("logistic")
     panel, shown = _linear(results)
     dots = "Each dot is one row and class" if outcome.kind == "nominal" else "Each dot is a row"
-    caption = phrases.sentences(
+    caption = sentences(
         f"{dots}; the line joins their averages in bins, which should stay near zero.",
         "" if outcome.cut else "An outcome with few values always forms stripes.",
         parts.sample_note(results, shown, "Dots are"),
@@ -35,7 +35,7 @@ def figure(results: Results) -> Figure | None:
         where = "every bin" if inside == bins else f"{inside} of {plural(bins, 'bin')}"
         title = f"The logistic residuals lie within their band in {where}"
         captions.append(
-            phrases.sentences(
+            sentences(
                 f"Average residuals in bins of similar fitted values{pooled}.",
                 f"If the model is right{independent}, about {level} lie in the band.",
                 parts.sample_note(results, results.views.people, "Bins hold"),
@@ -44,7 +44,7 @@ def figure(results: Results) -> Figure | None:
     if len(panels) == 2:
         panels, captions = list(parts.lettered(panels)), [f"(a) {captions[0]}", f"(b) {captions[1]}"]
     alt = f"Residuals against fitted values. {title}."
-    return Figure("residuals", title, phrases.sentences(*captions), alt, Chart(tuple(panels), height=140))
+    return Figure("residuals", title, sentences(*captions), alt, Chart(tuple(panels), height=140))
 
 
 def _fitted_axis(results: Results) -> Axis:

@@ -52,12 +52,12 @@ def has_ticks(results: Results, overview: Overview) -> bool:
 
 
 def _whole_scale(results: Results, overview: Overview) -> bool:
-    """A rare event's whole story can lie under 10%, where a scale to 100% would flatten it."""
-    return _highest(overview.trends[0]) > 0.4 or has_row_dots(results, overview)
+    return parts.near_end(_heights(overview.trends[0])) is None or has_row_dots(results, overview)
 
 
-def _highest(trend: Trend) -> float:
-    return float(np.nanmax([*trend.bins.observed.high, *np.asarray(trend.logistic_curve), *trend.linear_mean]))
+def _heights(trend: Trend) -> Array:
+    observed = trend.bins.observed
+    return np.concatenate([observed.low, observed.high, np.asarray(trend.logistic_curve), trend.linear_mean])
 
 
 def position_axis(results: Results, overview: Overview) -> Axis:
@@ -103,7 +103,10 @@ def event_panel(results: Results, overview: Overview) -> Panel:
     panel = trend_panel(results, overview, trend)
     marks, labels = list(panel.marks), _curve_labels(results, trend)
     margin = 0.02 if results.outcome.cut else 0.12  # room for a note in the shaded zones, if linear can reach them
-    include = (-margin, 1 + margin) if _whole_scale(results, overview) else (-margin * _highest(trend),)
+    include: tuple[float, ...] = (-margin, 1 + margin)
+    if not _whole_scale(results, overview):
+        heights = _heights(trend)
+        include = (1 + margin * (1 - heights.min()),) if parts.near_end(heights) else (-margin * heights.max(),)
     if has_ticks(results, overview):
         classes = results.views.cloud.classes[trend.shown]
         marks = [Rug(trend.x[classes == 0], 0), Rug(trend.x[classes == 1], 1), *marks]
@@ -115,7 +118,8 @@ def event_panel(results: Results, overview: Overview) -> Panel:
         )
     if not has_row_dots(results, overview):
         bins = trend.bins
-        order = np.argsort(np.abs(bins.observed.high - 0.55 * np.nanmax(bins.observed.high)))
+        tops = bins.observed.high
+        order = np.argsort(np.abs(tops - (0.45 * tops.min() + 0.55 * tops.max())))
         text = f"Observed rate,\nwith {phrases.confidence(results)} interval"
         labels.append(Label(text, bins.x[order], bins.observed.high[order], "observed", "Observed", "pointing"))
     axis = parts.shared_axis(results, include=include)

@@ -1,0 +1,116 @@
+"""Tables on which a run with only the outcome named could take a wrong turn."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from tables import simulated
+
+from linlog_report import InputError, analyze
+from linlog_report.document import plain
+from linlog_report.figures.scales import limits_of
+from linlog_report.sections.charts import figures_for
+from linlog_report.sections.findings import findings
+
+
+def messages(report, code):
+    return [notice.message for notice in report.results.notices if notice.code == code]
+
+
+def tally():
+    cells = pd.DataFrame(itertools.product("abc", ["day", "night"], ["no", "yes"]), columns=["ward", "shift", "fell"])
+    return cells.assign(Freq=[40, 5, 31, 9, 22, 8, 18, 12, 50, 3, 44, 7])
+
+
+@pytest.mark.parametrize("rows", [12, 11])
+def test_a_table_of_counts_is_not_read_as_one_row_a_person(rows):
+    with pytest.raises(InputError, match="Add --frequency Freq"):
+        analyze(tally().head(rows), "fell")
+
+    assert analyze(tally().head(rows), "fell", frequency="Freq").results.data.n == tally().Freq[:rows].sum()
+
+
+def test_a_count_that_is_a_measurement_stays_a_predictor():
+    people = simulated().assign(count=np.arange(300) % 9)
+
+    for report in (analyze(people, "y"), analyze(people[["y", "flag", "count"]], "y")):
+        assert "count" in [variable.name for variable in report.results.variables]
+    assert "Freq" in [variable.name for variable in analyze(tally(), "fell", predictors="ward,Freq").results.variables]
+
+
+def test_what_qualtrics_records_about_a_response_is_not_a_predictor():
+    random, answers = np.random.default_rng(0), simulated()
+    records = {
+        "Status": random.choice(["IP Address", "Survey Preview"], 300),
+        "Progress": random.choice([100, 80], 300),
+        "Duration (in seconds)": random.integers(60, 900, 300),
+        "Finished": random.choice([True, False], 300),
+        "LocationLatitude": np.where(random.random(300) < 0.5, np.nan, random.normal(40, 2, 300)),
+    }
+
+    exported = analyze(pd.DataFrame(records).join(answers), "y")
+
+    pd.testing.assert_frame_equal(exported.coefficients, analyze(answers, "y").coefficients)
+    assert len(messages(exported, "column_set_aside")) == 5
+    assert not messages(analyze(answers.assign(Status=records["Status"]), "y"), "column_set_aside")
+
+
+def test_an_outcome_coded_1_and_2_says_how_to_take_the_other_as_the_event():
+    frame = simulated().assign(y=lambda rows: rows.y + 1)
+
+    assert "--event 2" in messages(analyze(frame, "y"), "event_assumed")[0]
+    assert not messages(analyze(frame, "y", event="2"), "event_assumed")
+    assert not messages(analyze(simulated(), "y"), "event_assumed")
+
+
+def test_columns_that_share_their_gaps_are_blamed_together():
+    frame = simulated()
+    frame.loc[:199, ["x", "z"]] = np.nan
+    frame.loc[298:, "flag"] = np.nan
+
+    (message,) = messages(analyze(frame, "y"), "rows_dropped")
+
+    assert message.endswith("Without “x” and “z” as predictors (--exclude or -x), 200 would come back.")
+
+
+def test_a_step_is_shortened_until_its_effect_could_happen_to_a_probability():
+    a, b, error = np.random.default_rng(3).normal(size=(3, 400))
+    frame = pd.DataFrame({"entry": 10 * a, "exit": 10 * a + b / 2, "y": b + error > 0})
+
+    report = analyze(frame, "y")
+
+    for effect in report.results.contrast.effects:
+        assert 10 * abs(effect.logistic.estimate) > 5
+        assert 0.1 < effect.variable.step * abs(effect.logistic.estimate) <= 0.5
+    assert not any("shorter step" in plain(finding) for finding in findings(report.results))
+    pd.testing.assert_frame_equal(report.effects, analyze(frame, "y", per={"entry": 10, "exit": 10}).effects)
+
+
+def test_an_exact_fit_names_the_predictors_that_it_needs():
+    frame = simulated().assign(y=lambda rows: rows.flag * (rows.group == "a"), both=lambda rows: rows.flag - rows.y)
+
+    verdict = analyze(frame, "y").to_dict()["contrast"]["verdict"]["text"]
+
+    assert "together, flag and both give y exactly" in verdict
+
+
+def test_the_most_telling_cause_of_separation_comes_first():
+    frame = pd.DataFrame({"site": ["a"] * 2 + ["b"] * 60 + ["c"] * 38, "y": [1] * 2 + [0, 1] * 30 + [0] * 38})
+
+    assert "separated: all 38 rows with site = c" in messages(analyze(frame, "y"), "separation")[0]
+
+
+@pytest.mark.parametrize(("section", "predictors"), [("summary", "x,z"), ("summary", "group"), ("curves", "x,z")])
+def test_a_very_common_event_is_magnified_as_a_rare_one_is(section, predictors):
+    frame = simulated(rows=3000)
+    frame["y"] = np.random.default_rng(1).random(3000) < 0.02 + 0.04 * frame.y
+
+    def span(event):
+        results = analyze(frame, "y", predictors=predictors, event=event).results
+        panel = figures_for(section, results)[0].chart.panels[0]
+        axis = "x" if predictors == "group" else "y"
+        return np.ptp(limits_of(getattr(panel, axis), panel.marks, axis))
+
+    assert span("False") == pytest.approx(span("True"), rel=0.2)
+    assert span("False") < 0.3
