@@ -83,7 +83,7 @@ class Report:
     @property
     def effects(self) -> pd.DataFrame:
         """Each predictor's average effect per unit in both models, and their difference with its interval."""
-        return as_frames.tidy_frame(as_json.effect_rows(self.results.contrast.effects))
+        return as_frames.tidy_frame(as_json.effect_rows(self.results.contrast.slopes))
 
     def to_dict(self) -> dict[str, Any]:
         """What a `.json` output holds."""

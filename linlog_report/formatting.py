@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from linlog_report.names import listing
-from linlog_report.results.data import Outcome
+from linlog_report.results.data import Outcome, Variable
 from linlog_report.results.models import Estimate
 
 ABSENT = "–"
@@ -24,6 +24,13 @@ def class_name(outcome: Outcome, *codes: int) -> str:
 def rarest_class(outcome: Outcome) -> str:
     """Of equally rare classes the last, so that an even split names the event."""
     return class_name(outcome, min(reversed(range(len(outcome.classes))), key=lambda code: outcome.class_counts[code]))
+
+
+def step_text(variable: Variable) -> str:
+    """`10`, `5 days`, `10%`, `doubling`."""
+    if variable.factor:
+        return "doubling" if variable.factor == 2 else percent(variable.factor - 1)
+    return compact(variable.step) + (" days" if variable.step != 1 else " day") * bool(variable.origin)
 
 
 def places(value: float, digits: int = 2) -> int:

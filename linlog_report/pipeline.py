@@ -15,10 +15,11 @@ from linlog_report.assessment import requests, teaching, views
 from linlog_report.assessment.checks import run_checks
 from linlog_report.assessment.contrast import compare_effects, contrast_models
 from linlog_report.assessment.description import describe_data
+from linlog_report.assessment.lone_levels import unmeasured_columns
 from linlog_report.assessment.model_summaries import summarise_linear, summarise_logistic
 from linlog_report.assessment.notices import fit_notices
 from linlog_report.assessment.other_cuts import other_cuts
-from linlog_report.assessment.steps import shorten_steps
+from linlog_report.assessment.shorter_steps import shorten_steps
 from linlog_report.assessment.study import Study, fit_study
 from linlog_report.assessment.validation import hold_out
 from linlog_report.design.build import build_sample
@@ -62,7 +63,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     progress("Building the design")
     roles = assign_roles(table, spec)
     rows = choose_rows(table, roles)
-    choices = Choices.of(spec, rows, table.header)
+    choices = Choices.of(spec, rows, table.header).naming(roles.formula.outcome, table.columns)
     outcome, y, classes, outcome_notices = code_outcome(rows, spec, choices)
     sample, design_notices = build_sample(rows, roles.formula, choices, y, classes)
 
@@ -77,10 +78,10 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     study = fit_study(sample, outcome, spec)
     linear, logistic = summarise_linear(study), summarise_logistic(study)
     progress("Comparing their effects")
-    study, effects = shorten_steps(study, compare_effects(study), fixed=choices.steps)
+    study, slopes = shorten_steps(study, compare_effects(study), fixed=choices.steps)
     progress("Predicting held-out rows")
     held_out = hold_out(study)
-    contrast = contrast_models(study, effects, held_out, roles.formula)
+    contrast = contrast_models(study, slopes, held_out, roles.formula)
     progress("Checking the conclusions")
     checks = run_checks(study, linear, logistic, contrast, held_out)
     predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
@@ -116,6 +117,7 @@ def _recipe(roles: Roles, sample: Sample) -> Recipe:
         outcome=roles.formula.outcome,
         columns=layout.columns,
         term_labels={term: layout.term_label(term) for term in layout.terms},
+        unmeasured=unmeasured_columns(sample),
         cluster=design.get("cluster"),
         frequency=design.get("frequency"),
         trials=design.get("trials"),

@@ -74,6 +74,16 @@ class Spec:
     include_data: bool = False
     seed: int = 1
 
+    @property
+    def unit(self) -> str:
+        """What is counted: a row, or the case that a counted row stands for."""
+        return "case" if self.frequency or self.trials else "row"
+
+    @property
+    def leaving_out(self) -> str:
+        """How this run would lose a predictor, to follow "leave it out"."""
+        return "of --formula" if self.formula else "of -x" if self.predictors else "with --exclude"
+
     def options(self) -> dict[str, Any]:
         """The options that differ from their defaults, as plain values that hold no folder's name."""
         chosen: dict[str, Any] = {}

@@ -16,11 +16,11 @@ from linlog_report.table import Array
 
 @dataclass(frozen=True, slots=True)
 class Sweep:
-    """One variable set to each of some values (numbers or level codes) in turn, or shifted by each."""
+    """One variable set to each of some values (numbers or level codes) in turn, or moved by each."""
 
     variable: str
     values: tuple[float, ...]
-    shift: bool = False
+    move: np.ufunc | None = None  # np.add or np.multiply
 
 
 class Averages(NamedTuple):
@@ -45,7 +45,7 @@ class Settings:
         self._sample, self._sweeps = sample, sweeps
         self.size = sum(len(sweep.values) for sweep in sweeps)
         self._moving = [[self._columns_moved(sweep, value) for value in sweep.values] for sweep in sweeps]
-        self._slides = [sweep.shift and sample.layout.stands_alone(sweep.variable) for sweep in sweeps]
+        self._slides = [sweep.move is np.add and sample.layout.stands_alone(sweep.variable) for sweep in sweeps]
 
     def changes(self, rows: slice) -> list[Change]:
         return list(self._changes(rows))
@@ -76,7 +76,7 @@ class Settings:
             # Every row's change is then the same, so one row of zeros stands for them all.
             present, size = ({name: np.zeros(1)}, 1) if slides else (values, rows.stop - rows.start)
             for position, (value, moved) in enumerate(zip(sweep.values, moving, strict=True)):
-                changed = {**present, name: present[name] + value if sweep.shift else np.asarray(value)}
+                changed = {**present, name: sweep.move(present[name], value) if sweep.move else np.asarray(value)}
                 chosen = [columns[place] for place in moved]
                 rebuilt = layout.matrix(changed, size, chosen)
                 if position == 0:

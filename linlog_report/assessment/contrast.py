@@ -9,6 +9,7 @@ from linlog_report.assessment.averages import average_predictions
 from linlog_report.assessment.better_term import find_better_term
 from linlog_report.assessment.difference import differences
 from linlog_report.assessment.effects import plan_effects
+from linlog_report.assessment.lone_levels import lone_levels
 from linlog_report.assessment.study import Study
 from linlog_report.assessment.validation import HeldOut, summarise_folds
 from linlog_report.design.formula import Formula
@@ -18,17 +19,15 @@ from linlog_report.results import conventions
 from linlog_report.results.contrast import Contrast, CrossValidation, Effect, Verdict
 from linlog_report.results.models import Estimate
 
-_WITHHELD = dict.fromkeys(("std_error", "statistic", "p_value", "conf_low", "conf_high"), math.nan)
 
-
-def contrast_models(study: Study, effects: tuple[Effect, ...], held_out: HeldOut | None, formula: Formula) -> Contrast:
+def contrast_models(study: Study, slopes: tuple[Effect, ...], held_out: HeldOut | None, formula: Formula) -> Contrast:
     folds = summarise_folds(held_out, study) if held_out else None
     needed = max(conventions.FEWEST_ROWS, conventions.ROWS_A_COEFFICIENT * (study.sample.width - 1))
-    ratio = _error_ratio(effects) if study.outcome.cut else math.nan
+    ratio = _error_ratio(slopes) if study.outcome.cut else math.nan
     verdict = decide(study.outcome.rarer < needed, folds, ratio)
     if held_out and folds and verdict == "nonlinear":
         folds = replace(folds, better_term=find_better_term(study, held_out, formula))
-    return Contrast(effects, models_coincide(study), folds, verdict, needed, ratio)
+    return Contrast(_as_shown(study, slopes), slopes, models_coincide(study), folds, verdict, needed, ratio)
 
 
 def decide(too_few: bool, folds: CrossValidation | None, error_ratio: float) -> Verdict:
@@ -50,14 +49,32 @@ def decide(too_few: bool, folds: CrossValidation | None, error_ratio: float) -> 
     return "tie" if gain.low >= -conventions.TIE_WITHIN and gain.high <= conventions.TIE_WITHIN else "cannot_rank"
 
 
-def compare_effects(study: Study) -> tuple[Effect, ...]:
+def _as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    effects = compare_effects(study, slopes=False) if any(one.variable.bent for one in slopes) else slopes
+    lone = lone_levels(study.sample)
+
+    def measured(effect: Effect) -> Effect:
+        if lone.get(effect.variable.name, set()).isdisjoint({0, effect.category}):
+            return effect
+        return replace(
+            effect,
+            linear=effect.linear.without_error(),
+            linear_units=effect.linear_units.without_error(),
+            logistic=effect.logistic and effect.logistic.without_error(),
+            difference=effect.difference and effect.difference.without_error(),
+        )
+
+    return tuple(map(measured, effects))
+
+
+def compare_effects(study: Study, slopes: bool = True) -> tuple[Effect, ...]:
     sample, outputs, confidence = study.sample, study.outcome.outputs, study.spec.confidence
     fits: dict[str, Fit[Family]] = {"linear": study.linear}
     if study.outcome.cut:
         fits["units"] = study.linear_units
     if study.logistic:
         fits["logistic"] = study.logistic
-    plan = plan_effects(sample)
+    plan = plan_effects(sample, slopes)
     averages = dict(zip(fits, average_predictions(list(fits.values()), sample, plan.sweeps), strict=True))
     found = {side: plan.estimates(fit, sample, averages[side], outputs, confidence) for side, fit in fits.items()}
     if study.logistic and not study.linear.exact and not models_coincide(study):
@@ -68,7 +85,7 @@ def compare_effects(study: Study) -> tuple[Effect, ...]:
     for position, (comparison, output) in enumerate((one, k) for one in plan.comparisons for k in range(len(outputs))):
         at: dict[str, Estimate] = {side: estimates[position] for side, estimates in found.items()}
         if "difference" in at and math.isnan(at["linear"].std_error + at["logistic"].std_error):
-            at["difference"] = replace(at["difference"], **_WITHHELD)  # type: ignore[arg-type]
+            at["difference"] = at["difference"].without_error()
         ends = averages["logistic"].means[:, output] if study.logistic else None
         effect = Effect(
             term=comparison.term,
@@ -81,6 +98,7 @@ def compare_effects(study: Study) -> tuple[Effect, ...]:
             linear_units=at.get("units", at["linear"]),
             logistic_ends=(math.nan,) * 2 if ends is None else (ends[comparison.low], ends[comparison.high]),
             alone=sample.layout.stands_alone(comparison.variable.name),
+            further_terms=sample.layout.further_terms(comparison.variable.name),
         )
         effects.append(effect)
     return tuple(effects)

@@ -92,15 +92,17 @@ def unit_correction(sample: Sample) -> float:
     return units / (units - 1) if sample.clusters or sample.weight is not None else 1
 
 
-def plan_effects(sample: Sample) -> EffectPlan:
+def plan_effects(sample: Sample, slopes: bool = False) -> EffectPlan:
+    """A bent number's effect is that of its whole step, as the page shows it, unless `slopes` is set."""
     layout, sweeps, comparisons, start = sample.layout, [], [], 0
     for name, variable in layout.variables.items():
         if not layout.using[name]:
             continue  # aliased
         term = term_name((("column", name),))
         if variable.kind == "number":
-            sweep = _nudges(sample, variable)
-            comparisons.append(Comparison(term, variable, None, start, start + 1, sweep.values[1] - sweep.values[0]))
+            sweep = _whole_step(sample, variable) if variable.bent and not slopes else _nudges(sample, variable)
+            step = 1 if sweep.move is np.multiply else sweep.values[1] - sweep.values[0]
+            comparisons.append(Comparison(term, variable, None, start, start + 1, step))
         elif variable.kind == "flag":
             sweep = Sweep(name, (0, 1))
             comparisons.append(Comparison(term, variable, 1, start, start + 1, 1))
@@ -130,25 +132,32 @@ def average_effects(
     ]
 
 
+def _whole_step(sample: Sample, variable: Variable) -> Sweep:
+    """Up from each value or, where a function has no value there, up to it."""
+    if variable.factor:
+        return Sweep(variable.name, (1, variable.factor), np.multiply)
+    is_open_above = _is_defined(sample, variable, variable.step)
+    return Sweep(variable.name, (0, variable.step) if is_open_above else (-variable.step, 0), np.add)
+
+
+def _is_defined(sample: Sample, variable: Variable, shift: float) -> bool:
+    moved = {**sample.values, variable.name: sample.values[variable.name] + shift}
+    return all(
+        np.isfinite(sample.layout.matrix(moved, len(sample), [position])).all()
+        for position in sample.layout.using[variable.name]
+    )
+
+
 def _nudges(sample: Sample, variable: Variable) -> Sweep:
     """A small step across each value. At the edge of a function's domain, as for the root of 0, the slope can be
     infinite, so there the effect is that of one whole step away from the edge.
     """
     step = _STEP_IN_SDS * variable.sd or _STEP_IN_SDS
     if sample.layout.stands_alone(variable.name):
-        return Sweep(variable.name, (-step / 2, step / 2), shift=True)
-
-    def defined(shift: float) -> bool:
-        moved = {**sample.values, variable.name: sample.values[variable.name] + shift}
-        return all(
-            np.isfinite(sample.layout.matrix(moved, len(sample), [position])).all()
-            for position in sample.layout.using[variable.name]
-        )
-
+        return Sweep(variable.name, (-step / 2, step / 2), np.add)
     # A logarithm curves on the scale of the value itself, which near zero is far below the SD.
     step = min(step, variable.minimum / 100) if variable.minimum > 1e-6 * step else step
     step = 2.0 ** math.floor(math.log2(step))  # a power of two adds exactly, even to a timestamp
-    sweep = Sweep(variable.name, (-step / 2, step / 2), shift=True)
-    if not defined(-step / 2):
-        return replace(sweep, values=(0, variable.step))
-    return sweep if defined(step / 2) else replace(sweep, values=(-variable.step, 0))
+    if all(_is_defined(sample, variable, shift) for shift in (-step / 2, step / 2)):
+        return Sweep(variable.name, (-step / 2, step / 2), np.add)
+    return _whole_step(sample, replace(variable, factor=None))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from linlog_report.assessment.resampling import MOST_PEOPLE, thinned
+from linlog_report.assessment.ties import Ties, ties_at
 from linlog_report.design.sample import Sample
 from linlog_report.errors import InputError
 from linlog_report.models.fit import Fit, inverse
@@ -40,6 +41,10 @@ class Study:
     def working(self) -> Sample:
         """The sample itself or, above 50,000 people, a seeded part of it on the same basis."""
         return thinned(self.sample, self.spec.seed)
+
+    @cached_property
+    def ties(self) -> Ties | None:
+        return ties_at(self.outcome.cut, self.sample)
 
     @property
     def profiled(self) -> bool:

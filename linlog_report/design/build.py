@@ -20,10 +20,14 @@ def build_sample(
     rows: Rows, formula: Formula, choices: Choices, y: Array, classes: Array
 ) -> tuple[Sample, list[Notice]]:
     size = len(rows.count)
-    for factor in {factor for term in formula.terms for factor in term if factor[0] != "column"}:
-        require_numbers(factor, rows.predictors)
+    factors = list(dict.fromkeys(factor for term in formula.terms for factor in term))
+    for factor in factors:
+        if factor[0] != "column":
+            require_numbers(factor, rows.predictors)
     columns = list(rows.predictors.values())
-    described = list(in_parallel(lambda column: describe_variable(column, rows, choices), columns, size > _MANY_ROWS))
+    described = list(
+        in_parallel(lambda column: describe_variable(column, rows, choices, factors), columns, size > _MANY_ROWS)
+    )
     values = {variable.name: coded for variable, coded in described}
     layout = lay_out(formula.terms, {variable.name: variable for variable, _ in described}, size)
     _require_more_people_than_columns(float(rows.count.sum()), layout.columns, rows)

@@ -57,6 +57,12 @@ class Layout:
         """Whether the variable enters only as itself: in no function and no interaction."""
         return [term for term in self.terms.values() if name in columns_in(*term)] == [(("column", name),)]
 
+    def further_terms(self, name: str) -> tuple[str, ...]:
+        """Those that use the variable, beyond the first that uses it alone: its powers and interactions."""
+        terms = {label: columns_in(*term) for label, term in self.terms.items() if name in columns_in(*term)}
+        own = next((label for label, names in terms.items() if names == [name]), None)
+        return tuple(label for label in terms if label != own)
+
     def keeping(self, positions: Sequence[int]) -> "Layout":
         columns = tuple(self.columns[position] for position in positions)
         terms = {column.term: self.terms[column.term] for column in columns[1:]}

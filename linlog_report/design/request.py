@@ -22,6 +22,7 @@ class Roles:
     design: dict[str, str]  # cluster, frequency, trials and weights, where given, to their columns
     notices: tuple[Notice, ...]
     categorical: list[str]
+    leaving_out: str  # as `Spec.leaving_out`
 
     def predictor(self, table: Table, name: str) -> Column:
         """Clusters are read as levels, but one of numbers that is also a predictor stays a number there."""
@@ -84,4 +85,5 @@ def assign_roles(table: Table, spec: Spec) -> Roles:
             " ".join(["There is no predictor to use.", *(notice.message for notice in notices[:3])]),
             hint="The table needs a column of numbers or categories besides the outcome; name it with -x.",
         )
-    return Roles(formula, design, tuple(notices), match_all(columns_to_read(spec).categorical, table.header))
+    categorical = match_all(columns_to_read(spec).categorical, table.header)
+    return Roles(formula, design, tuple(notices), categorical, spec.leaving_out)

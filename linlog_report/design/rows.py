@@ -143,8 +143,7 @@ def _dropped_notice(table: Table, complete: Array, gaps: Mapping[str, int], role
     )
     costly, regained = _costly_predictors(table, gaps, roles.formula.predictors, total - lost)
     if regained >= max(2, math.ceil(0.05 * total)):
-        part = "a predictor" if len(costly) == 1 else "predictors"
-        message += f" Without {listing(map(quoted, costly))} as {part} (--exclude or -x), {regained:,} would come back."
+        message += f" Leaving {listing(map(quoted, costly))} out {roles.leaving_out} would bring back {regained:,}."
     return Notice("rows_dropped", "warning" if lost / total >= _SERIOUS_LOSS else "info", message)
 
 

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linlog_report.design.expressions import as_term
 from linlog_report.design.rows import Rows
+from linlog_report.design.steps import are_whole, with_step
 from linlog_report.errors import InputError
 from linlog_report.names import find, match, quoted
-from linlog_report.results.data import Variable
+from linlog_report.results.data import Expression, Variable
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Column
 
@@ -87,6 +89,11 @@ class Choices:
             steps=dict(split_pair(entry, list(rows.predictors), "--per", "COLUMN=10") for entry in spec.per),
         )
 
+    def naming(self, outcome: Expression, columns: Mapping[str, Column]) -> "Choices":
+        """With a label for an outcome such as log(wage), made from its columns' labels."""
+        label = as_term(outcome, lambda name: self.label(columns[name]))
+        return replace(self, labels={as_term(outcome): label} | self.labels)
+
     def label(self, column: Column) -> str:
         return self.labels.get(column.name) or column.label or column.name
 
@@ -104,7 +111,9 @@ class Choices:
         return [reference, *(level for level in levels if level != reference)]
 
 
-def describe_variable(column: Column, rows: Rows, choices: Choices) -> tuple[Variable, Array]:
+def describe_variable(
+    column: Column, rows: Rows, choices: Choices, factors: Iterable[Expression]
+) -> tuple[Variable, Array]:
     """The variable, and its values: numbers, or codes with the reference as 0."""
     values, levels = column.values, []
     if column.levels is not None:
@@ -131,11 +140,11 @@ def describe_variable(column: Column, rows: Rows, choices: Choices) -> tuple[Var
         sd=sd,
         minimum=lowest,
         maximum=highest,
-        step=1 if levels else _step(choices.steps.get(column.name), sd, highest - lowest, are_whole(values[:1000])),
-        typical=float(counts.argmax()) if levels else mean,
+        step=1,
+        typical=float(np.bincount(values.astype(np.intp), mass).argmax()) if levels else mean,
         origin=column.origin,
     )
-    return variable, values
+    return variable if levels else with_step(variable, values, choices.steps.get(column.name), factors), values
 
 
 def mean_and_sd(values: Array, mass: Array) -> tuple[float, float]:
@@ -146,28 +155,8 @@ def mean_and_sd(values: Array, mass: Array) -> tuple[float, float]:
     return mean, math.sqrt(float(squares @ mass) / (people - 1)) if people > 1 else math.nan
 
 
-def are_whole(values: Array) -> bool:
-    return bool((values == np.rint(values)).all())
-
-
 def _not_a_category(column: Column, option: str) -> InputError:
     return InputError(
         f"{option} needs a category, but {quoted(column.name)} holds numbers.",
         hint=f"Add --categorical {quoted(column.name)} to treat its numbers as levels.",
     )
-
-
-def _step(typed: str | None, sd: float, spread: float, whole: bool) -> float:
-    """The step asked for, else the power of ten nearest the SD, halved if it is large beside the data."""
-    if typed is not None:
-        try:
-            if 0 < float(typed) < math.inf:
-                return float(typed)
-        except ValueError:
-            pass
-        raise InputError(f"--per cannot be {quoted(typed)}.", "Give a number above 0, such as lwt=10.")
-    if not 0 < sd < math.inf:
-        return 1
-    step = float(f"1e{round(math.log10(sd))}")
-    step = step / 2 if step > min(2 * sd, spread / 2) else step
-    return max(step, 1) if whole else step

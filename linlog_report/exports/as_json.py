@@ -93,7 +93,7 @@ def _model(results: Results, side: Side, model: Model, effects: Iterable[Estimat
 def _linear(results: Results) -> dict[str, Any]:
     linear = results.linear
     counts = {name: getattr(linear.fit, name) for name in ("below", "above", "outside_unit_interval")}
-    return _model(results, "linear", linear, (effect.linear_units for effect in results.contrast.effects)) | {
+    return _model(results, "linear", linear, (effect.linear_units for effect in results.contrast.slopes)) | {
         "fit": _plain(linear.fit) | {name: None if math.isnan(n) else round(n) for name, n in counts.items()},
         "classical": linear.classical,
         "standardised": [
@@ -106,7 +106,7 @@ def _logistic(results: Results) -> dict[str, Any] | None:
     logistic = results.logistic
     if logistic is None:
         return None
-    return _model(results, "logistic", logistic, (effect.logistic for effect in results.contrast.effects)) | {
+    return _model(results, "logistic", logistic, (effect.logistic for effect in results.contrast.slopes)) | {
         name: getattr(logistic, name) for name in ("fit", "method", "intervals", "thresholds", "unadjusted")
     }
 
@@ -114,13 +114,16 @@ def _logistic(results: Results) -> dict[str, Any] | None:
 def _contrast(results: Results) -> dict[str, Any]:
     contrast, folds = results.contrast, results.contrast.cross_validation
     return {
-        "effects": effect_rows(contrast.effects),
+        "effects": effect_rows(contrast.slopes),
+        "whole_steps": [_whole_step(effect) for effect in contrast.effects if effect.variable.bent],
         "cross_validation": [
             _plain(score)
             | {"skill": score.skill.estimate, "skill_low": score.skill.low, "skill_high": score.skill.high}
             for score in (folds.scores.values() if folds else ())
         ],
-        "folds": {"folds": folds.folds, "repeats": folds.repeats, "n": folds.people} if folds else None,
+        "folds": {"folds": folds.folds, "repeats": folds.repeats, "n": folds.people, "halfway_cut": folds.halfway_cut}
+        if folds
+        else None,
         **{name: getattr(folds, name, None) for name in ("gain", "tree_gain", "better_term")},
         "error_ratio": contrast.error_ratio,
         "verdict": {"code": contrast.verdict, "text": verdict_text(results)},
@@ -130,6 +133,13 @@ def _contrast(results: Results) -> dict[str, Any]:
         ],
         "other_cuts": results.other_cuts,
     }
+
+
+def _whole_step(effect: Effect) -> dict[str, Any]:
+    variable = effect.variable
+    step = {"times": variable.factor} if variable.factor else {"plus": variable.step}
+    sides = {name: getattr(effect, name) for name in ("linear", "linear_units", "logistic", "difference")}
+    return {"term": effect.term, "level": effect.level, **step, **sides}
 
 
 def _predictions(results: Results, predictions: Predictions) -> list[dict[str, Any]]:

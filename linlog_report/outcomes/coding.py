@@ -57,6 +57,11 @@ def code_outcome(rows: Rows, spec: Spec, choices: Choices) -> tuple[Outcome, Arr
             f"{quoted(column.name)} is {kind}, so it has no reference level.",
             hint="Leave out that --reference, or add --kind nominal.",
         )
+    if spec.threshold != Spec().threshold and kind in ("ordinal", "nominal"):
+        raise InputError(
+            f"--threshold applies only to two classes, and {quoted(column.name)} is being treated as {kind}.",
+            hint="Leave it out, or use --event to set one class against the others.",
+        )
     if kind == "continuous":
         coding = _continuous(column, rows, spec, choices)
     else:
@@ -149,9 +154,16 @@ def _binary(column: Column, spec: Spec, choices: Choices) -> _Coding:
         )
     referred = choices.reference_first(column, levels) if column.name in choices.references else None
     event = match_level(spec.event, levels, column) if spec.event else referred[1] if referred else event_level(levels)
+    if referred and len(levels) > 2:
+        raise InputError(
+            f"--event sets {quoted(event)} against all the other classes, so none of them is the reference.",
+            hint="Leave out --event or that --reference.",
+        )
     if referred and referred[0] == event:
         raise InputError(f"{quoted(event)} cannot be both the event and the reference.", "Leave out --reference.")
     labels = dict(zip(levels, choices.labelled(column, levels), strict=True))
+    if spec.trials and column.name not in choices.level_labels:
+        labels = {"0": "no", "1": "yes"}  # the column itself holds counts
     other = next(level for level in levels if level != event) if len(levels) == 2 else f"not {event}"
     classes = (column.values == (column.levels or ()).index(event)).astype(np.int8)
     shown, notices = [labels.get(other, f"not {labels[event]}"), labels[event]], []

@@ -11,8 +11,8 @@ from linlog_report.table import Column, Table
 
 _IDENTIFIER = re.compile(
     r"(^| )(id|uid|uuid|identifier)( |$)|^unnamed \d+$|^(#|no|nr|seqn|index|rownames?)$"
-    r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person|customer|user)"
-    r" ?(id|no|nr|num|number|code)?$"
+    r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person"
+    r"|individual|customer|user) ?(id|no|nr|num|number|code)?$"
 )
 _FEWEST_IDENTITIES = 10
 _ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12

@@ -35,6 +35,7 @@ class Effect:
     linear_units: Estimate  # in the outcome's own units; differs from `linear` only for a continuous outcome
     logistic_ends: tuple[float, float]  # the average prediction at the reference, and at the level
     alone: bool  # the coefficient named `term` carries the whole effect, so it has one odds ratio
+    further_terms: tuple[str, ...]  # the powers and interactions that let it vary from row to row
 
     @property
     def label(self) -> str:
@@ -81,6 +82,7 @@ class CrossValidation:
     scores: Mapping[str, Score]
     gain: Interval | None  # G: logistic skill − linear skill
     tree_gain: Interval  # T: the tree's skill − the better model's
+    halfway_cut: float | None = None  # where the linear probability was taken, if many rows lie on the cut itself
     better_term: BetterTerm | None = None
 
     @property
@@ -90,7 +92,8 @@ class CrossValidation:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    effects: tuple[Effect, ...]
+    effects: tuple[Effect, ...]  # as the page shows them: see `Variable.bent` and `Recipe.unmeasured`
+    slopes: tuple[Effect, ...]  # as other software gives them: every number's derivative, and every error
     coincide: bool  # one coefficient a group, so both models just give each group's rate
     cross_validation: CrossValidation | None
     verdict: Verdict

@@ -30,6 +30,8 @@ class Variable:
     step: float  # a number's effect is shown for this many units; 1 for the others
     typical: float  # the mean, or the commonest level: what a prediction assumes if not told
     origin: datetime | None = None  # for dates, which are held as days since this one
+    bent: bool = False  # by a logarithm, a root or the like, so that its slope says little about a whole step
+    factor: float | None = None  # the effect is shown for multiplying the number by this; `step` is then 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,7 @@ class Recipe:
     outcome: Expression
     columns: tuple[DesignColumn, ...]  # intercept first; aliased ones are left out
     term_labels: Mapping[str, str]
+    unmeasured: frozenset[str]  # columns that rest on a level within one cluster, whose errors the page withholds
     cluster: str | None
     frequency: str | None
     trials: str | None

@@ -26,6 +26,9 @@ class Estimate:
         """1 or -1 where the interval lies on one side of zero; 0 where the data do not settle it."""
         return 1 if self.conf_low > 0 else -1 if self.conf_high < 0 else 0
 
+    def without_error(self) -> "Estimate":
+        return Estimate(self.term, self.estimate, math.nan, math.nan, math.nan, math.nan, math.nan, self.level)
+
 
 @dataclass(frozen=True, slots=True)
 class TermTest:

@@ -8,7 +8,7 @@ from linlog_report.formatting import ABSENT, Style, class_name, denoised, estima
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate
-from linlog_report.sections.phrases import effect_label, row_label
+from linlog_report.sections.phrases import as_shown, effect_label, row_label
 
 P = emphasis("p")
 
@@ -96,5 +96,5 @@ def term_rows(
     for level, group in itertools.groupby(estimates, lambda estimate: estimate.level):
         if level is not None:
             rows.append(row(class_name(results.outcome, results.outcome.classes.index(level)) + versus))
-        rows += [row(labels[one.term], *cells(one), indent=level is not None) for one in group]
+        rows += [row(labels[one.term], *cells(as_shown(results, one)), indent=level is not None) for one in group]
     return tuple(rows)

@@ -22,6 +22,7 @@ from linlog_report.sections.cells import (
 from linlog_report.sections.phrases import (
     LINEAR,
     LOGISTIC,
+    as_shown,
     confidence,
     errors_name,
     event_name,
@@ -144,7 +145,7 @@ def _logistic(results: Results, logistic: Logistic) -> Table:
 def _side_by_side(results: Results) -> Table:
     """As economics journals print them: one column a model, standard errors in parentheses, no stars."""
     linear, logistic = results.linear, results.logistic
-    others = {(one.term, one.level): one for one in (logistic.coefficients if logistic else ())}
+    others = {(one.term, one.level): as_shown(results, one) for one in (logistic.coefficients if logistic else ())}
 
     def cell(estimate: Estimate | None) -> Cell:
         return error_cell(estimate, 1, estimate_places(estimate)) if estimate else Cell(ABSENT)
@@ -177,7 +178,7 @@ def odds_ratio_table(results: Results) -> Table | None:
     logistic, adjusted, style = results.logistic, log_odds_ratios(results), style_of(results)
     if logistic is None or not adjusted:
         return None
-    crude = {(one.term, one.level): one for one in logistic.unadjusted}
+    crude = {(one.term, one.level): as_shown(results, one) for one in logistic.unadjusted}
 
     def cells(effect: Effect) -> list[Cell | Text]:
         key, step = (effect.term, effect.level), effect.variable.step

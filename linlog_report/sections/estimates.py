@@ -24,6 +24,7 @@ from linlog_report.sections.equations import linear_equations, logistic_equation
 from linlog_report.sections.phrases import (
     LINEAR,
     LOGISTIC,
+    bent_numbers,
     confidence,
     effect_label,
     effects_comparable,
@@ -65,7 +66,7 @@ def comparison(results: Results) -> str:
             "The linear model fits so closely that its probability jumps from 0% to 100% at the cut, "
             f"so it has no slope to set beside the logistic one. {caution}"
         )
-    # A gap with no interval rests on a single row, and cannot be judged against chance.
+    # A gap with no interval rests on a single row or cluster, and cannot be judged against chance.
     effects = [one for one in results.contrast.effects if one.difference and math.isfinite(one.difference.conf_low)]
     if not effects:
         return (
@@ -171,10 +172,14 @@ def _effects_note(results: Results, differ: bool, with_odds: bool) -> str:
     effects = results.contrast.effects
     notes = [
         f"Each effect is averaged over the {units(results)}.",
-        "For a number, it is the slope times the step shown." * any(one.category is None for one in effects),
+        "For a number, it is the slope times the step shown."
+        * any(one.category is None and not one.variable.bent for one in effects),
+        bent_numbers(results) and f"For {bent_numbers(results)}, it is the change across the whole step shown.",
         "For a 0/1 predictor, it is 1 against 0." * any(one.variable.kind == "flag" for one in effects),
         "The linear probability is the chance of passing the cut if errors are normal." * bool(results.outcome.cut),
         f"Linear intervals use {errors_name(results.linear)} standard errors." * (not results.linear.exact),
+        "With clusters, the effects’ intervals use a t distribution, which is wider than the odds ratios’ z."
+        * bool(with_odds and results.data.clusters and math.isinf(results.logistic.df)),
         "The intervals are approximate, so they can pass the 100 points that a probability can move."
         * any(_passes_100_points(results, one) for one in effects),
         "Differences are taken before rounding, and their intervals allow for both models using the same rows."

@@ -3,19 +3,19 @@
 import math
 from dataclasses import dataclass
 
-from linlog_report.document import Text, strong
-from linlog_report.formatting import class_name, denoised, estimate_places, fixed, percent, ratios
+from linlog_report.document import Text, plain, strong
+from linlog_report.formatting import class_name, denoised, estimate_places, fixed, percent, ratios, step_text
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Variable
-from linlog_report.results.models import Estimate
+from linlog_report.results.models import Estimate, TermTest
 from linlog_report.sections.phrases import (
     confidence,
     how_many,
     log_odds_ratios,
     predictors_used,
     shared_scale,
-    step_text,
+    style_of,
     subject,
 )
 
@@ -30,6 +30,7 @@ class _Finding:
     scale: float
     log_odds: Estimate | None
     by_odds: bool  # under separation the profile interval of the odds ratio is the one to trust
+    varies: TermTest | None  # of a power or an interaction that clearly makes the effect differ from row to row
 
     @property
     def basis(self) -> Estimate:
@@ -37,7 +38,7 @@ class _Finding:
 
     @property
     def clarity(self) -> tuple[bool, float]:
-        return self.basis.direction != 0, abs(self.basis.statistic)
+        return bool(self.basis.direction or self.varies), abs(self.basis.statistic)
 
 
 def uses_linear(results: Results) -> bool:
@@ -72,10 +73,11 @@ def caution(results: Results) -> str:
             else ""
         )
     # Unsettled findings read as "nothing matters", even where the model as a whole predicts well.
-    if len(found) > 1 and folds and folds.scores["linear" if uses_linear(results) else "logistic"].skill.low > 0:
+    unclear = len(found) > 1 and not any(finding.varies for finding in found)
+    if unclear and folds and folds.scores["linear" if uses_linear(results) else "logistic"].skill.low > 0:
         return (
             "Together the predictors do help to predict, but the data cannot say which of them deserve the credit. "
-            "A model with fewer of them (-x) may give clearer findings."
+            "A model with fewer of them may give clearer findings."
         )
     return ""
 
@@ -95,13 +97,23 @@ def _clearest_first(results: Results) -> list[_Finding]:
             and log_odds is not None
             and (effect.variable.name in results.separated_by or log_odds.direction != estimate.direction)
         )
-        finding = _Finding(effect, estimate, scale, log_odds, by_odds)
+        finding = _Finding(effect, estimate, scale, log_odds, by_odds, _varies(results, effect))
         if math.isfinite(finding.basis.conf_low + finding.basis.conf_high):
             candidates.append(finding)
     clearest: dict[str, _Finding] = {}
     for finding in sorted(candidates, key=lambda finding: finding.clarity, reverse=True):
         clearest.setdefault(finding.effect.variable.name, finding)
     return list(clearest.values())
+
+
+def _varies(results: Results, effect: Effect) -> TermTest | None:
+    model = results.linear if uses_linear(results) or results.logistic is None else results.logistic
+    clear = [
+        test
+        for test in model.term_tests
+        if test.term in effect.further_terms and test.p_value * len(effect.further_terms) < 1 - results.spec.confidence
+    ]
+    return min(clear, key=lambda test: test.p_value, default=None)
 
 
 def _sentence(results: Results, finding: _Finding) -> Text:
@@ -111,7 +123,9 @@ def _sentence(results: Results, finding: _Finding) -> Text:
 
 
 def _extra(variable: Variable) -> str:
-    """`extra 10 units`, `extra day`."""
+    """`extra 10 units`, `extra day`, `doubling`."""
+    if variable.factor:
+        return "extra " * (variable.factor != 2) + step_text(variable)
     if variable.step == 1:
         return "extra day" if variable.origin else "extra unit"
     return f"extra {step_text(variable)}{'' if variable.origin else ' units'}"
@@ -128,10 +142,17 @@ def _groups(effect: Effect) -> tuple[Text, str]:
     return strong(level), reference
 
 
-def _open_question(effect: Effect) -> Text:
+def _open_question(results: Results, finding: _Finding) -> Text:
     """A level that is not told apart from the reference says nothing of the category's other levels."""
+    effect = finding.effect
+    if test := finding.varies:
+        evidence = f"{style_of(results).p_is(test.p_value)} for {results.recipe.term_labels[test.term]}"
+        level, reference = _groups(effect) if effect.category is not None else ("", "")
+        average = f"with {plain(level)} against {reference}, " if level else f"each {_extra(effect.variable)} "
+        start = ("The link with ", strong(effect.variable.label))
+        return (start, f" is not the same in every row ({evidence}), so its average says little: {average}")
     if effect.category is None:
-        average = "" if effect.alone else " on average"
+        average = " on average" * bool(effect.further_terms)
         name = strong(effect.variable.label)
         return ("The data do not settle whether ", name, f" matters{average}: each {_extra(effect.variable)} ")
     level, reference = _groups(effect)
@@ -175,17 +196,22 @@ def _settled(results: Results, finding: _Finding) -> Text:
         start = f"The {quantity} is {_higher_or_lower(change, decimals, unit)} with "
         return (start, level, f" than with {reference} ({detail}){_caveats(results, finding)}.")
     size = f"{'fall' if change < 0 else 'rise'} of {_amount(fixed(abs(change), decimals), unit)}"
-    average = ", on average" if effect.alone and unit else ""
+    average = ", on average" if not effect.further_terms and (unit or _bent_by_more_than_a_log(effect)) else ""
     return (
         _each_extra(effect.variable),
         f" goes with a {size} in the {quantity}{average} ({detail}){_caveats(results, finding)}.",
     )
 
 
+def _bent_by_more_than_a_log(effect: Effect) -> bool:
+    return effect.variable.bent and not effect.variable.factor
+
+
 def _too_steep(results: Results, finding: _Finding) -> str:
     """A slope times its step can pass the 100 points that a probability can move."""
     reach = max(-finding.estimate.conf_low, finding.estimate.conf_high) * finding.scale
-    in_points = finding.effect.category is None and _quantity(results, finding.effect)[1]
+    effect = finding.effect
+    in_points = effect.category is None and not effect.variable.bent and _quantity(results, effect)[1]
     return "; a slope this steep holds only over a shorter step" if in_points and reach > 100 else ""
 
 
@@ -197,13 +223,13 @@ def _caveats(results: Results, finding: _Finding) -> str:
         before, then = effect.logistic_ends
         places = int(abs(then - before) < 0.03 or min(before, then) < 0.03)
         text = f", or {percent(then, places)} against {percent(before, places)}"
-    elif not effect.alone:
-        text = "; this is an average, as the model lets the size vary from row to row"
-    else:
+    elif not effect.further_terms:
         text = _too_steep(results, finding)
     fewest = min(effect.variable.level_counts[code] for code in (0, effect.category)) if effect.category else math.inf
     if fewest < min(_FEW_AT_A_LEVEL, results.data.n / 10):
         text += f", though one of these groups has only {how_many(results, fewest)}"
+    if effect.further_terms:
+        text += "; this is an average, as the model lets the size vary from row to row"
     return text
 
 
@@ -219,7 +245,7 @@ def _unsettled(results: Results, finding: _Finding) -> Text:
         span = f"the {quantity} could be anything from {_amount(low, unit)} lower to {high} higher"
         middle = _higher_or_lower(change, decimals)
     middle = middle if denoised(estimate) else "no change"
-    return (_open_question(effect), f"{span} (estimate: {middle}){_too_steep(results, finding)}.")
+    return (_open_question(results, finding), f"{span} (estimate: {middle}){_too_steep(results, finding)}.")
 
 
 def _by_odds(results: Results, finding: _Finding) -> Text:
@@ -233,7 +259,7 @@ def _by_odds(results: Results, finding: _Finding) -> Text:
             if effect.category is None
             else f"the {odds} could be lower or higher"
         )
-        return (_open_question(effect), f"{either} {detail}.")
+        return (_open_question(results, finding), f"{either} {detail}.")
     way = "higher" if log_odds.direction > 0 else "lower"
     vague = ", but by how much is barely known" * ((log_odds.conf_high - log_odds.conf_low) * effect.variable.step > 3)
     if effect.category is None:

@@ -60,7 +60,7 @@ def _account(results: Results, folds: CrossValidation) -> str:
             f"{text} {fixed(tree.estimate, 1)} points ahead, short of the {conventions.TREE_LEAD} that would call "
             "both models into question."
         )
-    return f"{text} not clearly better."
+    return f"{text} not clearly ahead of the better model."
 
 
 def _held_out(results: Results, folds: CrossValidation) -> Table:

@@ -1,14 +1,14 @@
 """What this run did, as paragraphs to paste into a paper, and how to run it again."""
 
 from linlog_report.document import Block, Bullets, Command, Heading, Paragraph, Text, code
-from linlog_report.formatting import class_name, count
+from linlog_report.formatting import class_name, compact, count
 from linlog_report.names import listing, plural
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.results.models import Logistic
 from linlog_report.sections.coefficients import logistic_inference
 from linlog_report.sections.fit import fold_design
-from linlog_report.sections.phrases import confidence, effects_comparable, errors_name, how_many, units
+from linlog_report.sections.phrases import bent_numbers, confidence, effects_comparable, errors_name, how_many, units
 from linlog_report.sections.references import references
 from linlog_report.spec import Spec
 
@@ -131,6 +131,10 @@ def _effects(results: Results) -> list[str]:
         "reference for categories, with delta-method standard errors, and intervals that also allow for the sampling "
         "of the predictors."
     ]
+    if bent := bent_numbers(results):
+        sentences.append(f"For {bent}, the effect is instead the average change across the whole step shown.")
+    if results.data.clusters and not results.recipe.weights:
+        sentences.append(f"Their intervals use t with {count(results.data.clusters - 1)} degrees of freedom.")
     if outcome.cut:
         sentences.append("The linear model’s probability is the normal tail area beyond the cut.")
     if any(effect.difference for effect in results.contrast.effects):
@@ -150,6 +154,8 @@ def _validation(results: Results, folds: CrossValidation) -> list[str]:
         "ordinal": ", with linear predictions clipped to the range of the scores",
         "nominal": ", with linear predictions clipped to 0–1 and rescaled to sum to 1",
     }.get(kind, "")
+    if folds.halfway_cut is not None:
+        clipped = f", with the linear probability taken at {compact(folds.halfway_cut)} as a continuity correction"
     rarer = "on each side of the most even split of the classes" if kind == "ordinal" else "in each class"
     costly = (
         f" Cutting was said to lose information if logistic standard errors were typically {conventions.COSTLY_CUT} "

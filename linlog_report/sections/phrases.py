@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from linlog_report import formatting
 from linlog_report.document import Styled
-from linlog_report.formatting import Style, class_name, compact
-from linlog_report.names import folded, plural, quoted
+from linlog_report.formatting import Style, class_name, compact, step_text
+from linlog_report.names import folded, listing, plural, quoted
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Outcome, Variable
@@ -28,11 +28,11 @@ def confidence(results: Results) -> str:
 
 def units(results: Results) -> str:
     """What was counted: rows, or the cases that counted rows stand for."""
-    return "cases" if results.recipe.frequency or results.recipe.trials else "rows"
+    return f"{results.spec.unit}s"
 
 
 def how_many(results: Results, count: float) -> str:
-    return plural(count, units(results)[:-1])
+    return plural(count, results.spec.unit)
 
 
 def event_name(results: Results) -> str:
@@ -80,10 +80,6 @@ def errors_name(model: Model) -> str:
     return _ERRORS.get(model.errors, f"robust ({model.errors.upper()})")
 
 
-def step_text(variable: Variable) -> str:
-    return compact(variable.step) + (" days" if variable.step != 1 else " day") * bool(variable.origin)
-
-
 def value_text(variable: Variable, value: float, digits: int = 6) -> str:
     if variable.levels and value in range(len(variable.levels)):
         return variable.level_labels[int(value)]
@@ -102,7 +98,7 @@ def value_text(variable: Variable, value: float, digits: int = 6) -> str:
 def row_label(variable: Variable) -> str:
     """A number or a flag, with the change that its effect is for."""
     if variable.kind == "number":
-        return f"{variable.label}, +{step_text(variable)}"
+        return f"{variable.label}, {'doubled' if variable.factor == 2 else '+' + step_text(variable)}"
     if variable.level_labels == variable.levels:
         return variable.label
     return f"{variable.label}: {variable.level_labels[1]} vs {variable.level_labels[0]}"
@@ -115,7 +111,7 @@ def effect_label(effect: Effect) -> str:
 
 def effects_comparable(results: Results) -> bool:
     """A line with next to no scatter jumps from 0% to 100% at the cut, so its probability has no slope at any row."""
-    sloped = any(effect.linear.std_error > 0 for effect in results.contrast.effects)
+    sloped = any(effect.linear.std_error > 0 for effect in results.contrast.slopes)
     return sloped or not results.outcome.cut
 
 
@@ -132,4 +128,12 @@ def log_odds_ratios(results: Results) -> dict[tuple[str, str | None], Estimate]:
     """By term and level, for the effects that one coefficient carries."""
     alone = {(effect.term, effect.level) for effect in results.contrast.effects if effect.alone}
     rows = results.logistic.coefficients if results.logistic else ()
-    return {(row.term, row.level): row for row in rows if (row.term, row.level) in alone}
+    return {(row.term, row.level): as_shown(results, row) for row in rows if (row.term, row.level) in alone}
+
+
+def as_shown(results: Results, coefficient: Estimate) -> Estimate:
+    return coefficient.without_error() if coefficient.term in results.recipe.unmeasured else coefficient
+
+
+def bent_numbers(results: Results) -> str:
+    return listing(variable.label for variable in predictors_used(results) if variable.bent)

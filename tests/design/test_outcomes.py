@@ -80,7 +80,7 @@ def test_gaps_drop_the_same_rows_from_both_models_and_name_the_costly_column():
     found = result(frame)
 
     assert (found["data"]["rows_used"], found["data"]["gaps"]) == (300 - lost, {"z": lost})
-    assert f"Without “z” as a predictor (--exclude or -x), {lost} would come back" in notice(found, "rows_dropped")
+    assert f"Leaving “z” out with --exclude would bring back {lost}." in notice(found, "rows_dropped")
     on_x = next(row for row in found["data"]["dropped_against_kept"] if row["column"] == "x")
     assert (on_x["dropped"], on_x["kept"]) == pytest.approx(
         (frame.x[frame.x > 55].mean(), frame.x[frame.x <= 55].mean())

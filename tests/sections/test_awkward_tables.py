@@ -112,17 +112,18 @@ def test_trouble_in_the_cut_does_not_cast_doubt_on_the_linear_model():
     assert found["few_events"].severity == "info"
 
 
-def test_rows_on_the_cut_get_a_fairer_cut_with_the_same_classes():
+def test_rows_on_the_cut_do_not_hand_logistic_the_verdict():
     x, error = noise(2, 1500)
     frame = pd.DataFrame({"x": x, "y": np.rint(6 + x + error)})
 
     tied, fair = analyze(frame, "y"), analyze(frame, "y", cut=">6.5")
 
     assert '--cut ">6.5"' in notices(tied)["ties_at_cut"].message
-    assert notices(tied)["ties_at_cut"].severity == "warning"
     assert "ties_at_cut" not in notices(fair)
     assert tied.results.outcome.class_counts == fair.results.outcome.class_counts
-    assert tied.results.contrast.verdict == "logistic_better" != fair.results.contrast.verdict
+    assert tied.to_dict()["contrast"]["cross_validation"] == fair.to_dict()["contrast"]["cross_validation"]
+    assert tied.results.contrast.verdict != "logistic_better"
+    assert "taken at 6.5 as a continuity correction" in plain(tied.document.methods)
 
 
 def test_columns_that_may_not_be_amounts_are_pointed_out():

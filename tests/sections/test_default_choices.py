@@ -71,7 +71,7 @@ def test_columns_that_share_their_gaps_are_blamed_together():
 
     (message,) = messages(analyze(frame, "y"), "rows_dropped")
 
-    assert message.endswith("Without “x” and “z” as predictors (--exclude or -x), 200 would come back.")
+    assert message.endswith("Leaving “x” and “z” out with --exclude would bring back 200.")
 
 
 def test_a_step_is_shortened_until_its_effect_could_happen_to_a_probability():

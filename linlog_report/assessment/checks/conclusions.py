@@ -8,7 +8,7 @@ from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.effects import average_effects
 from linlog_report.assessment.study import Study
 from linlog_report.design.sample import Sample
-from linlog_report.formatting import compact, estimate_places, fixed
+from linlog_report.formatting import estimate_places, fixed, step_text
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
 from linlog_report.names import listing
@@ -128,7 +128,7 @@ def what_happens(evidence: Evidence, shift: Shift | None) -> str:
     before, after = (fixed(estimate.estimate * scale, decimals) for estimate in (shift.before, shift.after))
     if before == after:
         return "the average effects barely move"
-    step = f" (per {compact(variable.step)}{' days' if variable.origin else ''})" if variable.step != 1 else ""
+    step = f" (per {step_text(variable)})" if variable.step != 1 or variable.factor else ""
     unit = "" if in_own_units else " percentage points"
     return f"{subject(shift)}{step} is {after}{unit} instead of {before}"
 

@@ -53,12 +53,13 @@ def curvature(evidence: Evidence) -> Check | None:
         return None
     statistics = [Statistic("linear", "reset", test.statistic, test.p_value, level) for level, test in resets.items()]
     statistics += [statistic for tested in squares for statistic in tested.statistics()]
-    tools = ["Ramsey’s RESET"] * bool(resets) + ["tests of the numeric predictors’ squares"] * bool(squares)
-    method = f"curvature by {listing(tools)}" if tools else ""
-    row = Check("Missed curvature", "", "No", False, tuple(statistics), "", method, (_RAMSEY,) * bool(resets))
 
     # A line is bound to miss the S-curve of classes, which the comparison of the models already shows.
     overall = _clearest(list(resets.values())) if study.outcome.cut or not squares else None
+    tools = [f"Ramsey’s RESET{' (Bonferroni-corrected over the classes)' * (len(resets) > 1)}"] * bool(overall)
+    tools += ["tests of the numeric predictors’ squares"] * bool(squares)
+    method = f"curvature by {listing(tools)}" if tools else ""
+    row = Check("Missed curvature", "", "No", False, tuple(statistics), "", method, (_RAMSEY,) * bool(overall))
     bent = [tested for tested in squares if tested.together.detected and not tested.together.harmless]
     if bent:
         row = _with_square(evidence, row, bent[0])
@@ -178,10 +179,10 @@ def _with_tree(evidence: Evidence, row: Check, brief: bool) -> Check:
         return row
     gain = folds.tree_gain
     tree = (
-        "predicts a little better"
+        "predicts a little better than"
         if gain.low > 0
-        else "predicts no better"
+        else "does not beat"
         if gain.estimate <= 0
-        else "is not clearly better"
+        else "does not clearly beat"
     )
-    return replace(row, finding=sentences(row.finding, f"A decision tree {tree}."))
+    return replace(row, finding=sentences(row.finding, f"A decision tree {tree} the better model."))

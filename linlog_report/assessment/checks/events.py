@@ -30,7 +30,8 @@ def enough_events(evidence: Evidence) -> Check | None:
     # Rounded down, so that 9.96 is not called 10.
     number = count(math.floor(each)) if each >= 100 else compact(math.floor(10 * each + 1e-9) / 10 or each, 3)
     where = {"ordinal": "smaller half of the scale", "nominal": "rarest class"}.get(outcome.kind, "rarer outcome")
-    found = f"The {where} has {number} row{'' if number == '1' else 's'} for each coefficient besides the intercept"
+    units = study.spec.unit + "s" * (number != "1")
+    found = f"The {where} has {number} {units} for each coefficient besides the intercept"
     method = "sample size by events per coefficient"
     row = Check("Enough events (logistic)", "", "No", False, method=method, references=(_PEDUZZI,))
     is_enough = each >= ROWS_A_COEFFICIENT

@@ -35,7 +35,8 @@ def impossible_predictions(evidence: Evidence) -> Check | None:
         (fit.above, f"above {shown(top)} (highest {past(top, fit.highest)})"),
     ]
     (first, where), *others = [end for end in ends if end[0]]
-    found = f"{count(first)} of {count(people)} rows {'has' if first == 1 else 'have'} a linear prediction {where}"
+    have = "has" if first == 1 else "have"
+    found = f"{count(first)} of {count(people)} {study.spec.unit}s {have} a linear prediction {where}"
     found += "".join(f", and {count(rows)} {where}" for rows, where in others) + "."
 
     unclipped, verdict_changes = _unclipped(evidence)

@@ -43,7 +43,8 @@ def proportional_odds(evidence: Evidence) -> Check | None:
     signal = signal_of(splits, coefficient_map(splits.family, sample, everything), sample)
     overall = departure(splits, _steps(splits, sample, everything), signal)
     if math.isnan(overall.p_value):
-        return untested
+        too_few = sample.clusters and sample.clusters <= len(_steps(splits, sample, everything))
+        return replace(untested, finding=f"There are too few clusters to test it. {_ADVICE}") if too_few else untested
     by_term = {term: departure(splits, _steps(splits, sample, layout.positions(term)), signal) for term in layout.terms}
     tests = [(None, overall), *by_term.items()]
     statistics = [

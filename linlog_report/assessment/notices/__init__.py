@@ -9,15 +9,17 @@ from linlog_report.results.contrast import Contrast
 def fit_notices(study: Study, contrast: Contrast) -> list[Notice]:
     found = [
         boundaries.perfect_fit(study),
+        boundaries.nearly_perfect_fit(study),
         boundaries.separated(study, study.separation) if study.separation else None,
         None if study.logistic else boundaries.no_logistic_model(),
         boundaries.wald_under_separation(study),
         boundaries.nearly_separated(study),
         sample_size.few_events(study),
         sample_size.few_clusters(study),
+        sample_size.levels_in_one_cluster(study),
         sample_size.leverage_one(study),
         boundaries.nonlinear_boundary(contrast),
-        columns.ties_at_cut(study, contrast),
+        columns.ties_at_cut(study),
         columns.numbers_or_codes(study),
         columns.long_tails(study),
     ]

@@ -7,13 +7,14 @@ import numpy as np
 from linlog_report.assessment.notices.sample_size import ROWS_A_COEFFICIENT
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
-from linlog_report.formatting import class_name, compact, count
+from linlog_report.formatting import class_name, compact, count, percent
 from linlog_report.models.separation import Divide, EmptyCell, Separation
 from linlog_report.names import listing, plural
 from linlog_report.results.contrast import Contrast
 
 _VAST_LOG_ODDS = 30
 _BY_CHANCE = 0.05
+_NEARLY_EXACT, _ONLY_ROUNDING = 1e-4, 1e-10  # shares of the outcome's variance
 
 
 def perfect_fit(study: Study) -> Notice | None:
@@ -25,6 +26,19 @@ def perfect_fit(study: Study) -> Notice | None:
         "this, so check that the outcome was not calculated or copied from a predictor."
     )
     return Notice("perfect_fit", "warning", message)
+
+
+def nearly_perfect_fit(study: Study) -> Notice | None:
+    left = study.linear.sse / study.linear.total_squares
+    if study.linear.exact or not study.outcome.cut or left > _NEARLY_EXACT:
+        return None
+    rounding = " What is left may be only rounding, and so may the smaller effects." * (left < _ONLY_ROUNDING)
+    message = (
+        f"The linear model fits almost exactly, leaving under {percent(_NEARLY_EXACT, 2)} of the variance.{rounding} "
+        f"Unless these are very precise measurements, check that {study.outcome.label} was not calculated from a "
+        "predictor."
+    )
+    return Notice("nearly_exact", "warning" if rounding else "info", message)
 
 
 def separated(study: Study, separation: Separation) -> Notice:
@@ -116,11 +130,12 @@ def _cause(study: Study, cause: EmptyCell | Divide) -> str:
     variable = study.sample.layout.variables[cause.variable]
     where = f"with {variable.label} = {variable.level_labels[cause.level]}"
     present = tuple(code for code in range(len(study.outcome.classes)) if code not in cause.absent)
-    if len(present) > 1:
-        return f"none of the {count(cause.people)} rows {where} has {class_name(study.outcome, *cause.absent)}"
+    unit = study.spec.unit
+    if len(present) > 1 and cause.people > 1:
+        return f"none of the {count(cause.people)} {unit}s {where} has {class_name(study.outcome, *cause.absent)}"
     if cause.people == 1:
-        return f"the only row {where} has {class_name(study.outcome, *present)}"
-    rows = "both rows" if cause.people == 2 else f"all {count(cause.people)} rows"
+        return f"the only {unit} {where} has {class_name(study.outcome, *present)}"
+    rows = f"both {unit}s" if cause.people == 2 else f"all {count(cause.people)} {unit}s"
     return f"{rows} {where} have {class_name(study.outcome, *present)}"
 
 
@@ -151,7 +166,8 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
             return f"{harmless} But if {listing(suspects, 5, 'or')} was worked out from {outcome.label}, leave it out."
         return harmless
     if causes:
-        return f"If {listing(labels, 5, 'or')} is a consequence or a copy of the outcome, leave it out with --exclude."
+        suspect = listing(labels, 5, "or")
+        return f"If {suspect} is a consequence or a copy of the outcome, leave it out {study.spec.leaving_out}."
     if outcome.rarer < ROWS_A_COEFFICIENT * (study.sample.width - 1):
         return "With few rows for each coefficient this can happen by chance, and fewer predictors may avoid it."
     return "Check that the outcome was not worked out from these predictors."

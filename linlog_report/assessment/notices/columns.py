@@ -4,33 +4,26 @@ import numpy as np
 
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
-from linlog_report.formatting import compact, percent, places
-from linlog_report.names import listing, number_text, quoted
-from linlog_report.results.contrast import Contrast
+from linlog_report.formatting import compact, percent
+from linlog_report.names import listing, quoted
 from linlog_report.results.data import Variable
 
 _MOST_CODES = 7
 _LONG_TAIL, _FAR = 3, 4  # skewness; times the mean
-_MANY_TIES, _FEWEST_TIES = 0.05, 10  # a share of the rows, and a count
+_VISIBLE_TIES = 0.2  # a share of the rows
 
 
-def ties_at_cut(study: Study, contrast: Contrast) -> Notice | None:
-    """A normal curve splits the rows that sit on the cut, so the linear probabilities are off by about half of them."""
-    cut, sample, y = study.outcome.cut, study.sample, study.sample.y
-    if cut is None or study.linear.exact:
+def ties_at_cut(study: Study) -> Notice | None:
+    cut, ties = study.outcome.cut, study.ties
+    if cut is None or ties is None:
         return None
-    on_the_cut = y == cut.value
-    share = float(sample.mass[on_the_cut].sum()) / sample.total_mass
-    if share < _MANY_TIES or sample.count[on_the_cut].sum() < _FEWEST_TIES:
-        return None
-    neighbour = y[y > cut.value].min() if cut.operator in (">", "<=") else y[y < cut.value].max()
-    between = round((cut.value + neighbour) / 2, places(abs(neighbour - cut.value) / 2, 1))
     message = (
-        f"{percent(share)} of the rows lie exactly on the cut, {compact(cut.value)}. That handicaps the linear model, "
-        f'whose probabilities put about half of them on the wrong side. --cut "{cut.operator}'
-        f'{number_text(between)}" makes the same two classes, and compares the models more fairly.'
+        f"{percent(ties.share)} of the {study.spec.unit}s lie exactly on the cut, {compact(cut.value)}, and the linear "
+        "model’s probabilities put about half of them on the wrong side. To keep the verdict fair, its held-out "
+        f"probabilities are taken at {compact(ties.halfway.value)}, which makes the same two classes; "
+        f'--cut "{ties.halfway}" does that throughout.'
     )
-    return Notice("ties_at_cut", "warning" if contrast.verdict == "logistic_better" else "info", message)
+    return Notice("ties_at_cut", "warning" if ties.share >= _VISIBLE_TIES else "info", message)
 
 
 def long_tails(study: Study) -> Notice | None:
@@ -43,7 +36,7 @@ def long_tails(study: Study) -> Notice | None:
     # A rare 2 or 3 among 1s is skewed too, but it is not far from the rest.
     amounts = [one for one in _plain_numbers(study) if one.minimum >= 0 and one.maximum > _FAR * one.mean]
     names = [one.name for one in amounts if skewness(one) > _LONG_TAIL]
-    if not names:
+    if not names or study.linear.exact:
         return None
     form = "log" if all(sample.layout.variables[name].minimum > 0 for name in names) else "log1p"
     message = (

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linlog_report.assessment.lone_levels import lone_levels
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
 from linlog_report.formatting import rarest_class
@@ -16,13 +17,14 @@ _SMALL_SAMPLE = 200
 
 def few_events(study: Study) -> Notice | None:
     outcome, slopes, people = study.outcome, study.sample.width - 1, study.sample.people
+    unit = study.spec.unit
     if study.logistic is None or study.linear.exact:
         return None
     if outcome.rarer < ROWS_A_COEFFICIENT * slopes:
         have = (
-            f"The most even split of the classes leaves only {plural(outcome.rarer, 'row')} on one side"
+            f"The most even split of the classes leaves only {plural(outcome.rarer, unit)} on one side"
             if outcome.kind == "ordinal"
-            else f"Only {plural(outcome.rarer, 'row has', 'rows have')} {rarest_class(outcome)}"
+            else f"Only {plural(outcome.rarer, f'{unit} has', f'{unit}s have')} {rarest_class(outcome)}"
         )
         # Firth's estimator removes the bias away from zero.
         estimates = "are rough" if study.logistic.firth else "may be too far from zero"
@@ -35,7 +37,7 @@ def few_events(study: Study) -> Notice | None:
         return Notice("few_events", "warning" if serious else "info", message)
     if people < _SMALL_SAMPLE:
         message = (
-            f"With {plural(people, 'row')}, intervals for logistic effects and for differences between the models are "
+            f"With {plural(people, unit)}, intervals for logistic effects and for differences between the models are "
             "approximate: they can miss the truth more often than stated."
         )
         return Notice("small_sample", "info", message)
@@ -51,6 +53,23 @@ def few_clusters(study: Study) -> Notice | None:
         "too narrow and p-values too small, most of all for predictors that are the same throughout a cluster."
     )
     return Notice("few_clusters", "warning", message)
+
+
+def levels_in_one_cluster(study: Study) -> Notice | None:
+    variables, lone = study.sample.layout.variables, lone_levels(study.sample)
+    if not lone or study.linear.exact:
+        return None
+    names = [
+        f"each level of {variables[name].label}"
+        if len(codes) == len(variables[name].levels)
+        else f"{variables[name].label} = {listing((variables[name].level_labels[c] for c in sorted(codes)), 4, 'or')}"
+        for name, codes in lone.items()
+    ]
+    message = (
+        f"Only one cluster holds the rows with {listing(names, 4, 'or')}. Clustered errors cannot measure how "
+        "uncertain such a level is, so its errors are left blank, and the intervals of predictions are too narrow."
+    )
+    return Notice("level_in_one_cluster", "warning", message)
 
 
 def leverage_one(study: Study) -> Notice | None:

@@ -1,0 +1,35 @@
+"""Levels that lie within one cluster. Their residuals sum to zero there, so clustered errors cannot see them vary."""
+
+import numpy as np
+
+from linlog_report.design.expressions import column
+from linlog_report.design.sample import Sample
+from linlog_report.results.data import DesignColumn
+
+
+def lone_levels(sample: Sample) -> dict[str, set[int]]:
+    """Their codes, for each predictor that has any."""
+    if sample.cluster is None:
+        return {}
+    found = {}
+    for name, variable in sample.layout.variables.items():
+        if variable.levels and sample.layout.using[name]:
+            codes, one_cluster = sample.values[name].astype(np.intp), np.empty(len(variable.levels))
+            one_cluster[codes] = sample.cluster
+            found[name] = set(np.flatnonzero(np.bincount(codes, sample.cluster != one_cluster[codes]) == 0).tolist())
+    return {name: codes for name, codes in found.items() if codes}
+
+
+def unmeasured_columns(sample: Sample) -> frozenset[str]:
+    """The design columns whose coefficients rest on such a level, or on such a reference level."""
+    layout, lone = sample.layout, lone_levels(sample)
+
+    def rests_on(one: DesignColumn, name: str, code: int) -> bool:
+        if code:
+            return ("level", name, code) in one.factors or column(name) in one.factors
+        own = set(layout.terms.get(one.term, ()))
+        return any(column(name) in term and own <= set(term) for term in layout.terms.values())
+
+    return frozenset(
+        one.name for one in layout.columns if any(rests_on(one, name, code) for name in lone for code in lone[name])
+    )
