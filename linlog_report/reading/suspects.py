@@ -31,7 +31,7 @@ def sentinels(name: str, values: Array) -> list[Notice]:
             code = number_text(extreme)
             message = (
                 f"{quoted(name)} holds {code} in {plural(int((values == extreme).sum()), 'row')}, far from its other "
-                f"values. It was used as a number; if it is a code for no answer, add --missing={code}."
+                f"values. It was read as a number; if it is a code for no answer, add --missing={code}."
             )
             notices.append(Notice("suspicious_code", "warning", message))
     return notices
@@ -63,7 +63,7 @@ def unlabelled_summary(name: str, values: Array, row_numbers: Array) -> list[Not
         return []
     message = (
         f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the {found} of all the rows above it. "
-        "It was used as data; if it only sums them up, delete the row."
+        "It was read as data; if it only sums them up, delete the row."
     )
     return [Notice("suspicious_code", "warning", message)]
 

@@ -124,7 +124,9 @@ def effects_table(results: Results) -> Table:
     def cells(effect: Effect) -> list[Cell | Text]:
         scale, log_odds = shared_scale(results, effect), odds.get((effect.term, effect.level))
         known = [one for one in (effect.linear, effect.logistic) if one and math.isfinite(one.std_error)]
-        decimals = max(estimate_places(one, scale) for one in known or [effect.linear])
+        decimals = max(
+            (estimate_places(one, scale) for one in known), default=places(effect.linear.estimate * scale, 3)
+        )
         row: list[Cell | Text] = [
             estimate_cell(one, style, scale, decimals) for one in (effect.linear, effect.logistic)
         ]

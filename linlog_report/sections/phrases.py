@@ -64,6 +64,12 @@ def predictors_used(results: Results) -> list[Variable]:
     return list(dict.fromkeys(effect.variable for effect in results.contrast.effects))
 
 
+def straight(results: Results) -> bool:
+    """Whether each numeric predictor enters only as itself, so that the linear model is a line or a plane."""
+    factors = [column.factors for column in results.recipe.columns[1:]]
+    return all(len(parts) == 1 and parts[0][0] in ("column", "level") for parts in factors)
+
+
 def how_much_wider(ratio: float) -> str:
     """`46% wider`, `6.7 times as wide`."""
     return f"{formatting.percent(ratio - 1)} wider" if ratio < 2 else f"{compact(ratio, 2)} times as wide"

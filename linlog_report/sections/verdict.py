@@ -9,7 +9,7 @@ from linlog_report.names import listing
 from linlog_report.results import Results, conventions
 from linlog_report.results.contrast import CrossValidation, Verdict
 from linlog_report.sections.agreement import agreement
-from linlog_report.sections.phrases import guess, how_many, how_much_wider, probability_of, units, value_text
+from linlog_report.sections.phrases import guess, how_many, how_much_wider, probability_of, straight, units, value_text
 
 _LITTLE_SKILL = 10
 
@@ -198,10 +198,9 @@ def _nonlinear(results: Results, folds: CrossValidation) -> list[str]:
     if better:
         labels = [next(one.label for one in results.variables if one.name == name) for name in better.variables]
         remedy = f"try adding the {'square' if len(labels) == 1 else 'product'} of {listing(labels)}"
-    straight = all(effect.alone for effect in results.contrast.effects)
     return [
         "Neither model can draw this pattern, because each divides the data with straight boundaries."
-        if straight
+        if straight(results)
         else "With these terms, neither model can draw this pattern.",
         evidence,
         f"The slopes can mislead, and a flat one does not mean “no effect”; {remedy}.",

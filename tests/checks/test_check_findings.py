@@ -167,3 +167,43 @@ def test_one_mistyped_value_is_found_among_many_rows(checked, large):
     peer = smf.ols("y ~ x + z", frame).fit().get_influence().cooks_distance[0].max()
     assert found.linear("cooks_distance").statistic == pytest.approx(peer)
     assert "41235" in found["Influential"].finding and found["Influential"].answer != "No"
+
+
+@pytest.mark.parametrize("kind", ["binary", "continuous"])
+def test_a_missed_interaction_is_named_with_the_term_that_adds_it(checked, kind):
+    x, other, error = normals(1500, 3)
+    treated = np.arange(1500) % 2
+    score = x * (0.3 + 0.8 * treated)
+    frame = pd.DataFrame({"other": other, "dose mg": x, "treated": treated})
+    frame["y"] = events(expit(score)) if kind == "binary" else score + 2 * error
+
+    row = checked(frame)["Missed interaction"]
+
+    assert "the link with dose mg depends on treated" in row.finding
+    assert "With `dose mg`:treated added to --formula" in row.finding
+    assert "Missed interaction" not in [one.name for one in checked(frame, formula="y ~ `dose mg` * treated").rows]
+
+
+def test_the_test_of_interaction_is_the_usual_f_test(checked):
+    frame = simulated("continuous", 200).assign(y=lambda rows: rows.y + 17 * rows.flag * (rows.group == "b"))
+    _, p_value, _ = smf.ols("y ~ flag * group", frame).fit().compare_f_test(smf.ols("y ~ flag + group", frame).fit())
+
+    row = checked(frame, predictors="flag,group")["Missed interaction"]
+
+    assert 0.001 < p_value < 0.01
+    assert f"(p\xa0=\xa0{p_value:.3f})" in row.finding
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_predictors_that_only_add_raise_no_alarm_of_interaction(checked, kind):
+    names = [row.name for seed in range(5) for row in checked(simulated(kind, 600, seed)).rows]
+
+    assert "Missed interaction" not in names
+
+
+def test_weights_do_not_raise_false_alarms_over_added_columns(checked):
+    def alarms(seed):
+        frame = simulated("continuous", 400, seed).assign(w=np.random.default_rng(seed + 999).gamma(2, 1, 400))
+        return [row for row in checked(frame, weights="w").rows if row.name == "Missed interaction"]
+
+    assert sum(len(alarms(seed)) for seed in range(30)) <= 1

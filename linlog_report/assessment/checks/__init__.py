@@ -7,6 +7,7 @@ from linlog_report.assessment.checks.events import enough_events
 from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.checks.impossible import impossible_predictions
 from linlog_report.assessment.checks.influential import influential_rows
+from linlog_report.assessment.checks.interaction import missed_interaction
 from linlog_report.assessment.checks.normality import normality
 from linlog_report.assessment.checks.proportional_odds import proportional_odds
 from linlog_report.assessment.checks.spread import unequal_spread
@@ -23,6 +24,7 @@ CHECKS = (
     enough_events,
     proportional_odds,
     curvature,
+    missed_interaction,
     calibration,
     influential_rows,
     collinearity,

@@ -82,8 +82,12 @@ def widen_linear(study: Study, sample: Sample, family: LinearFamily, columns: Ar
     if not (found := _with_columns(sample, columns, family)):
         return None
     wide, kept = found
-    fit = _with_errors(fit_linear(wide, family, LINEAR_RIDGE), wide, study, pair_for(study.outcome).linear_errors)
-    return _widened(fit, sample, kept)
+    fit = judged = fit_linear(wide, family, LINEAR_RIDGE)
+    if sample.weight is not None or sample.cluster is not None:
+        # The wider fit's own residuals would make these sandwiches reject ten times too often.
+        judged = replace(fit, params=_padded(fit_linear(sample, family, LINEAR_RIDGE), len(kept)))
+    judged = _with_errors(judged, wide, study, pair_for(study.outcome).linear_errors)
+    return _widened(replace(judged, params=fit.params), sample, kept)
 
 
 def widen_logistic(study: Study, fit: Fit[LogisticFamily], sample: Sample, columns: Array) -> Widened | None:
@@ -92,8 +96,7 @@ def widen_logistic(study: Study, fit: Fit[LogisticFamily], sample: Sample, colum
     if not (found := _with_columns(sample, columns, family)):
         return None
     wide, kept = found
-    coefficients, extras = family.split(fit.params)
-    start = np.concatenate([np.pad(coefficients, ((0, 0), (0, len(kept)))).ravel(), extras])
+    start = _padded(fit, len(kept))
     point = Likelihood(family, wide, ridge=RIDGE / 1e3)(start, with_information=True)
     assert point.information is not None
     bread = inverse(point.information)
@@ -133,6 +136,12 @@ def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sampl
         return None
     basis = np.vstack([sample.basis, rest[places] * math.sqrt(sample.total_mass)])
     return replace(sample, basis=basis), new[places].tolist()
+
+
+def _padded(fit: Fit[Family], added: int) -> Array:
+    """Its parameters, with a zero for each added column."""
+    coefficients, extras = fit.family.split(fit.params)
+    return np.concatenate([np.pad(coefficients, ((0, 0), (0, added))).ravel(), extras])
 
 
 def _with_errors(fit: Fit[F], sample: Sample, study: Study, default: str = "classical") -> Fit[F]:

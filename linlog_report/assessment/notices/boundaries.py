@@ -43,7 +43,7 @@ def nearly_perfect_fit(study: Study) -> Notice | None:
 
 def separated(study: Study, separation: Separation) -> Notice:
     labels = [study.sample.layout.variables[name].label for name in separation.variables]
-    names, causes = listing(labels, 5), sorted(separation.causes, key=lambda cause: -_rows_expected(study, cause))
+    names, causes = listing(labels, 5), sorted(separation.causes, key=lambda cause: _log_chance(study, cause))
     if causes:
         more = f" (and {plural(len(causes) - 2, 'more such case')})" if len(causes) > 2 else ""
         found = "; ".join(_cause(study, cause) for cause in causes[:2]) + more
@@ -139,20 +139,20 @@ def _cause(study: Study, cause: EmptyCell | Divide) -> str:
     return f"{rows} {where} have {class_name(study.outcome, *present)}"
 
 
-def _rows_expected(study: Study, cause: EmptyCell | Divide) -> float:
-    """In an empty cell, if the predictor made no difference. A number that divides the classes is never chance."""
+def _log_chance(study: Study, cause: EmptyCell | Divide) -> float:
+    """Of an empty cell, if the predictor made no difference. A number that divides the classes is never chance."""
     if isinstance(cause, Divide):
-        return math.inf
-    return cause.people * sum(study.outcome.class_shares[code] for code in cause.absent)
+        return -math.inf
+    shares = study.outcome.class_shares
+    return cause.people * math.log(sum(share for code, share in enumerate(shares) if code not in cause.absent))
 
 
 def _separation_advice(study: Study, separation: Separation, labels: list[str]) -> str:
     outcome, causes = study.outcome, separation.causes
 
     def by_chance(cause: EmptyCell | Divide) -> bool:
-        # A cell is empty with a chance of about exp(−expected), and every level gets a try.
         tries = len(study.sample.layout.variables[cause.variable].levels)
-        return tries * math.exp(-_rows_expected(study, cause)) > _BY_CHANCE
+        return tries * math.exp(_log_chance(study, cause)) > _BY_CHANCE
 
     levels = sum(len(study.sample.layout.variables[name].levels) for name in separation.variables)
     mostly_tiny = 2 * sum(isinstance(cause, EmptyCell) and cause.people <= 2 for cause in causes) > len(causes)

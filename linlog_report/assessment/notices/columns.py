@@ -10,7 +10,6 @@ from linlog_report.results.data import Variable
 
 _MOST_CODES = 7
 _LONG_TAIL, _FAR = 3, 4  # skewness; times the mean
-_VISIBLE_TIES = 0.2  # a share of the rows
 
 
 def ties_at_cut(study: Study) -> Notice | None:
@@ -23,7 +22,7 @@ def ties_at_cut(study: Study) -> Notice | None:
         f"probabilities are taken at {compact(ties.halfway.value)}, which makes the same two classes; "
         f'--cut "{ties.halfway}" does that throughout.'
     )
-    return Notice("ties_at_cut", "warning" if ties.share >= _VISIBLE_TIES else "info", message)
+    return Notice("ties_at_cut", "info", message)
 
 
 def long_tails(study: Study) -> Notice | None:

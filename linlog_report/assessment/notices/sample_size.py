@@ -66,7 +66,7 @@ def levels_in_one_cluster(study: Study) -> Notice | None:
         for name, codes in lone.items()
     ]
     message = (
-        f"Only one cluster holds the rows with {listing(names, 4, 'or')}. Clustered errors cannot measure how "
+        f"For {listing(names, 4)}, all the rows lie in one cluster. Clustered errors cannot measure how "
         "uncertain such a level is, so its errors are left blank, and the intervals of predictions are too narrow."
     )
     return Notice("level_in_one_cluster", "warning", message)

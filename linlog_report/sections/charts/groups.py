@@ -29,7 +29,7 @@ def figure(results: Results) -> Figure | None:
     observed = "means and rates" if groups.means else "rates"
     caption = sentences(
         f"Observed {observed}, with {parts.raw_intervals(results)}, for {which_groups(results, groups)}.",
-        "The linear probability is the area of a normal curve beyond the cut." if groups.means else "",
+        parts.normal_tail_note(results) if groups.means else "",
         "No probability can lie in the shaded areas." if results.linear.fit.outside_unit_interval > 0 else "",
     )
     alt = f"The {parts.quantity(results)}, observed and predicted, for {which_groups(results, groups)}. {title}."

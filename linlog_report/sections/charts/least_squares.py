@@ -8,6 +8,7 @@ from linlog_report import formatting
 from linlog_report.chart import Axis, Label, Line, Mark, Panel, Points, Rule, Segments
 from linlog_report.results import Results
 from linlog_report.results.views import Overview
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
@@ -57,7 +58,7 @@ def _from_the_ends(grid: Array) -> Array:
 def _equation(results: Results) -> str:
     """Only for a straight line in a plain number."""
     first_variable, *others = results.variables
-    if others or not parts.straight(results) or first_variable.origin or len(results.linear.coefficients) != 2:
+    if others or not phrases.straight(results) or first_variable.origin or len(results.linear.coefficients) != 2:
         return ""
     intercept, slope = (
         formatting.fixed(abs(term.estimate), formatting.estimate_places(term)) for term in results.linear.coefficients

@@ -32,7 +32,7 @@ def _binary(results: Results, overview: Overview) -> tuple[str, str, Chart]:
     ceiling = math.ceil(100 * results.linear.fit.highest) / 100
     if results.contrast.verdict == "logistic_better" and overview.trends[0].bins.observed.low.max() > ceiling + 0.1:
         title = f"The linear model misses the climb: it never exceeds {formatting.percent(ceiling)}"
-    elif overview.along == "predictor" and parts.straight(results):
+    elif overview.along == "predictor" and phrases.straight(results):
         stays = "The line and the S-curve are close" if close else "A straight line against an S-curve"
         title = "The line leaves 0–100%; the S-curve cannot" if outside else stays
     elif close:
@@ -62,7 +62,7 @@ def _continuous(results: Results, overview: Overview) -> tuple[str, str, Chart]:
         f"(a) {fit} The dotted line is the cut.",
         parts.sample_note(results, len(results.views.cloud), "Dots are"),
         f"(b) {_observed(results, overview)}",
-        "" if results.linear.exact else "The linear probability is the area of a normal curve beyond the cut.",
+        "" if results.linear.exact else parts.normal_tail_note(results),
         _crossing(results, overview),
     )
     title = f"Linear regression predicts {parts.name(outcome.label)} itself; logistic, whether {event}"

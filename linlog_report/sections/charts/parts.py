@@ -77,6 +77,12 @@ def variable_axis(variable: Variable) -> Axis:
     return Axis(variable.label, origin=variable.origin)
 
 
+def normal_tail_note(results: Results) -> str:
+    tied = any(notice.code == "ties_at_cut" for notice in results.notices)
+    splits = ", which puts about half of the rows that lie on the cut on the wrong side" * tied
+    return f"The linear probability is the area of a normal curve beyond the cut{splits}."
+
+
 def observed_marks(x: Array, observed: Band, key: str = "") -> tuple[Mark, Mark]:
     return (
         Segments(x, observed.low, x, observed.high, "observed"),
@@ -138,9 +144,3 @@ def predictions_are_close(results: Results) -> bool:
 def regions_lead(results: Results) -> bool:
     """Whether the decision regions take the place of the usual main figure."""
     return results.contrast.verdict == "nonlinear" and results.views.regions is not None
-
-
-def straight(results: Results) -> bool:
-    """Whether each numeric predictor enters only as itself, so that the linear model is a line or a plane."""
-    factors = [column.factors for column in results.recipe.columns[1:]]
-    return all(len(parts) == 1 and parts[0][0] in ("column", "level") for parts in factors)

@@ -10,6 +10,7 @@ from linlog_report.names import sentences
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Regions
+from linlog_report.sections import phrases
 from linlog_report.sections.charts import parts
 from linlog_report.table import Array
 
@@ -83,7 +84,7 @@ def _points(results: Results) -> tuple[list[Mark], int]:
 
 
 def _title(results: Results) -> str:
-    regions, straight = results.views.regions, parts.straight(results) and results.outcome.kind != "ordinal"
+    regions, straight = results.views.regions, phrases.straight(results) and results.outcome.kind != "ordinal"
     assert regions
     if results.contrast.verdict == "nonlinear":
         return (

@@ -6,7 +6,7 @@ from linlog_report.maths import Power, Words
 from linlog_report.results import Results
 from linlog_report.results.contrast import CrossValidation
 from linlog_report.sections.cells import headings, row
-from linlog_report.sections.phrases import value_text
+from linlog_report.sections.phrases import straight, value_text
 from linlog_report.sections.teaching.arithmetic import ONE, Amount, equation, given
 from linlog_report.sections.teaching.classifying import Followed, sigmoid
 from linlog_report.sections.teaching.phrases import E, P, Z, inline, quoted_classes
@@ -76,17 +76,10 @@ def boundary_blocks(results: Results, followed: Followed) -> list[Block]:
     return blocks
 
 
-def _is_plain(results: Results) -> bool:
-    return all(
-        len(column.factors) == 1 and column.factors[0][0] in ("column", "level")
-        for column in results.recipe.columns[1:]
-    )
-
-
 def _crossing(results: Results, followed: Followed, score: Amount) -> list[Block]:
     """The one value at which the class changes, where the model is a single number."""
     variable, (intercept, slope) = results.variables[0], followed.equations[0].coefficients[:2]
-    if len(results.variables) > 1 or variable.kind != "number" or not _is_plain(results) or not slope.value:
+    if len(results.variables) > 1 or variable.kind != "number" or not straight(results) or not slope.value:
         return []
     crossing = (score - intercept) / slope
     shown = crossing.to_places(max(formatting.places(size, 4) for size in (variable.sd, float(crossing))))
@@ -108,7 +101,7 @@ def _crossing(results: Results, followed: Followed, score: Amount) -> list[Block
 
 def _shape(results: Results) -> str:
     numbers = [variable.label for variable in results.variables if variable.kind == "number"]
-    if not _is_plain(results):
+    if not straight(results):
         return (
             "A score is a plain sum of the model’s terms, so a boundary is straight when it is drawn against those "
             "terms. This model has terms made from its predictors, such as products, powers or logs, so against the "
