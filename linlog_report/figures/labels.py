@@ -58,6 +58,9 @@ class Space:
             if shapes := self._shapes(label, lines, corners[corner], size, anchors[anchor]):
                 for shape in shapes:
                     self._add(shape)
+                    if isinstance(shape, Stroke):  # no later pointer may cross this one
+                        line = _along(np.array(shape.paths))
+                        self._written[self._cells(np.vstack([line, line + np.array([_CELL, 0])]))] = True
                 return shapes
         return []
 

@@ -14,7 +14,8 @@ _IDENTIFIER = re.compile(
     r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person"
     r"|individual|customer|user) ?(id|no|nr|num|number|code)?$"
 )
-_FEWEST_IDENTITIES = 10
+_OFTEN_A_MEASURE = ("index", "no", "nr", "obs", "row", "case", "record")  # where their values repeat
+_FEWEST_IDENTITIES = 8  # a seven-point party_id is a scale
 _ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12
 # What Qualtrics writes before the answers.
 _SURVEY_RECORDS = re.compile(
@@ -22,6 +23,7 @@ _SURVEY_RECORDS = re.compile(
     r"|recipient(firstname|lastname|email)|externalreference|location(latitude|longitude)|distributionchannel"
 )
 _FEWEST_SURVEY_RECORDS = 5
+_NOT_AN_AMOUNT = "it looks like an identifier; name it with -x to use it"
 _NOT_AN_ANSWER = "it is the survey tool’s own record, not an answer; name it with -x to use it"
 
 
@@ -35,6 +37,8 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
     names = [name for name in table.header if name not in taken and (name in table.columns or name in table.unusable)]
     reasons = {name: table.unusable.get(name) or reason_to_set_aside(table.columns[name]) for name in names}
     reasons |= {name: _NOT_AN_ANSWER for name in _survey_records(table.header) if name in names and not reasons[name]}
+    grouping = [name for name in names if not reasons[name] and _identifies_groups(table.columns[name])]
+    reasons |= {name: _NOT_AN_AMOUNT for name in grouping if table.columns[name].levels is None}
     if all(reasons.values()):
         # The last one standing is kept: years, say, look like row numbers.
         typed = [name for name in names if name in table.columns]
@@ -48,8 +52,7 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
         for name, reason in reasons.items()
         if reason
     ]
-    used = [name for name, reason in reasons.items() if not reason]
-    return used, notices + [_repeating_identifier(name) for name in used if _identifies_groups(table.columns[name])]
+    return [name for name, reason in reasons.items() if not reason], [*notices, *map(_repeating_identifier, grouping)]
 
 
 def _survey_records(header: Sequence[str]) -> list[str]:
@@ -60,7 +63,7 @@ def _survey_records(header: Sequence[str]) -> list[str]:
 
 def _identifies_groups(column: Column) -> bool:
     """An identifier whose values repeat, as a patient's does over several visits. `student` may just be yes or no."""
-    if not has_identifier_name(column.name) or folded(column.name) == "index":  # one that repeats is often a measure
+    if not has_identifier_name(column.name) or folded(column.name) in _OFTEN_A_MEASURE:
         return False
     values = column.values[~column.missing]
     return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and not (values % 1).any()
@@ -68,10 +71,10 @@ def _identifies_groups(column: Column) -> bool:
 
 def _repeating_identifier(name: str) -> Notice:
     message = (
-        f"{quoted(name)} is named like an identifier, but its values repeat, so it was kept as a predictor. "
-        "If it only says which rows belong together, name it with --cluster; to leave it out, use --exclude."
+        f"{quoted(name)} is named like an identifier, and its values repeat. If it says which rows belong together, "
+        "name it with --cluster: treating such rows as independent can make the intervals too narrow."
     )
-    return Notice("identifier_used", "warning", message)
+    return Notice("repeated_identifier", "warning", message)
 
 
 def reason_to_set_aside(column: Column) -> str | None:
@@ -92,7 +95,7 @@ def reason_to_set_aside(column: Column) -> str | None:
     if (values != np.round(values)).any() or not steps.all():
         return None
     if has_identifier_name(column.name):
-        return "it looks like an identifier; name it with -x to use it"
+        return _NOT_AN_AMOUNT
     return "it looks like a row number; name it with -x to use it" if len(values) > 2 and (steps == 1).all() else None
 
 

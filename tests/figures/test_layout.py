@@ -12,7 +12,7 @@ from linlog_report.chart import Axis, Chart, Label, Line, Panel, Points
 from linlog_report.figures import PHONE_WIDTH, render
 from linlog_report.figures.layout import lay_out
 from linlog_report.figures.lettering import extent, text_width, wrap
-from linlog_report.figures.scene import Words
+from linlog_report.figures.scene import Stroke, Words
 from linlog_report.figures.ticks import choose_ticks
 
 WIDTHS = (6.5, PHONE_WIDTH)
@@ -134,3 +134,20 @@ def test_a_line_does_not_break_at_an_equals_sign():
     text = "Probability that clinically.important.brain.injury = 1"
 
     assert wrap(text, text_width(text) - 1) == ["Probability that", "clinically.important.brain.injury = 1"]
+
+
+def test_the_pointers_of_crowded_labels_do_not_cross():
+    def side(line, point):
+        (across, down), (x, y) = line[1] - line[0], point - line[0]
+        return np.sign(across * y - down * x)
+
+    for seed in range(60):
+        x, y = np.random.default_rng(seed).normal(0.5, 0.03, (2, 5))
+        labels = tuple(Label(f"Row {10 + row}", x[row], y[row], place="pointing") for row in range(5))
+        panel = Panel(Axis(limits=(0, 1)), Axis(limits=(0, 1)), (Points(x, y, "linear"),), labels)
+        shapes = lay_out(Chart((panel,)), 240).layers[-1].shapes
+        pointers = [shape.paths[0] for shape in shapes if isinstance(shape, Stroke) and len(shape.paths) == 1]
+
+        assert len(pointers) >= 3
+        for one, other in combinations(pointers, 2):
+            assert side(one, other[0]) == side(one, other[1]) or side(other, one[0]) == side(other, one[1])

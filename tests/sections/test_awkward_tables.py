@@ -134,9 +134,9 @@ def test_columns_that_may_not_be_amounts_are_pointed_out():
 
     report = analyze(frame, "y")
 
-    assert [one.message[:4] for one in report.results.notices if one.code == "identifier_used"] == ["“ID”"]
+    assert [one.message[:4] for one in report.results.notices if one.code == "repeated_identifier"] == ["“ID”"]
     assert notices(report)["numbers_or_codes"].message.startswith("“diet” holds")
-    assert "rownames" not in [variable.name for variable in report.results.variables]
+    assert [variable.name for variable in report.results.variables][4:] == ["diet", "student", "index"]
 
 
 @pytest.mark.parametrize(

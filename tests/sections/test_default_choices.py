@@ -114,3 +114,17 @@ def test_a_very_common_event_is_magnified_as_a_rare_one_is(section, predictors):
 
     assert span("False") == pytest.approx(span("True"), rel=0.2)
     assert span("False") < 0.3
+
+
+def test_only_a_predictor_that_separates_beyond_chance_is_suspected_of_copying_the_outcome():
+    frame = simulated().assign(admitted=lambda rows: (rows.y == 0) | (rows.index % 2 == 0))
+    frame.loc[0, "group"] = "rare"
+
+    assert "If admitted is a consequence" in messages(analyze(frame, "y"), "separation")[0]
+
+
+def test_ties_do_not_leave_a_bin_with_one_row():
+    hours = np.repeat([5, 10, 15, 16, 20, 30], [30, 30, 29, 1, 30, 30])
+    frame = pd.DataFrame({"hours": hours, "y": np.arange(150) % 3 == 0})
+
+    assert analyze(frame, "y").results.views.main.trends[0].bins.people.min() >= 29

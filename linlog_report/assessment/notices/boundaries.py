@@ -148,7 +148,7 @@ def _log_chance(study: Study, cause: EmptyCell | Divide) -> float:
 
 
 def _separation_advice(study: Study, separation: Separation, labels: list[str]) -> str:
-    outcome, causes = study.outcome, separation.causes
+    outcome, causes, named = study.outcome, separation.causes, zip(separation.variables, labels, strict=True)
 
     def by_chance(cause: EmptyCell | Divide) -> bool:
         tries = len(study.sample.layout.variables[cause.variable].levels)
@@ -161,12 +161,13 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
     if outcome.cut:
         harmless = "This is common when a number is cut in two, and it does not affect the linear model."
         cleanly = {one.variable for one in causes if isinstance(one, Divide) and one.top < one.bottom}
-        suspects = [label for name, label in zip(separation.variables, labels, strict=True) if name in cleanly]
+        suspects = [label for name, label in named if name in cleanly]
         if suspects and len(study.sample.layout.variables) > 1:
             return f"{harmless} But if {listing(suspects, 5, 'or')} was worked out from {outcome.label}, leave it out."
         return harmless
     if causes:
-        suspect = listing(labels, 5, "or")
+        telling = {cause.variable for cause in causes if not by_chance(cause)} or set(separation.variables)
+        suspect = listing((label for name, label in named if name in telling), 5, "or")
         return f"If {suspect} is a consequence or a copy of the outcome, leave it out {study.spec.leaving_out}."
     if outcome.rarer < ROWS_A_COEFFICIENT * (study.sample.width - 1):
         return "With few rows for each coefficient this can happen by chance, and fewer predictors may avoid it."

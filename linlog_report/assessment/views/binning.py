@@ -99,15 +99,20 @@ def equal_count_edges(values: Array, mass: Array, bins: int) -> Array:
 def display_edges(values: Array, mass: Array, bins: int, outcome: Outcome) -> Array:
     """For one row a person. Few people get bins of equal count; many get equal widths, which show the tails."""
     if len(values) <= MOST_POINTS:
-        return equal_count_edges(values, mass, min(bins, 10, max(len(values) // _FEWEST_IN_A_BIN, 3)))
+        bins = min(bins, 10, max(len(values) // _FEWEST_IN_A_BIN, 3))
+        # Ties can leave a bin with a row or two, whose rate would be all noise.
+        return _merged(equal_count_edges(values, mass, bins), values, min(len(values) / bins, _FEWEST_IN_A_BIN) / 3)
     low, high = quantiles(values, np.ones(len(values)), np.array([0.001, 0.999]))
     edges = np.linspace(low, high, bins + 1)[1:-1] + _ROUNDING * np.ptp(values)
-    below = np.cumsum(np.bincount(np.searchsorted(edges, values), minlength=bins))
-    if np.diff(below, prepend=0).max() > 0.8 * len(values):  # so skewed that one bin would hide nearly everyone
+    if np.bincount(np.searchsorted(edges, values)).max() > 0.8 * len(values):  # one bin would hide nearly everyone
         edges = np.union1d(edges, equal_count_edges(values, mass, 4))
-        below = np.cumsum(np.bincount(np.searchsorted(edges, values), minlength=len(edges)))
     # A rare event needs many people before its rate says anything.
-    fewest = max(_FEWEST_IN_A_BIN, min(1 / min(outcome.class_shares), len(values) / 20))
+    return _merged(edges, values, max(_FEWEST_IN_A_BIN, min(1 / min(outcome.class_shares), len(values) / 20)))
+
+
+def _merged(edges: Array, values: Array, fewest: float) -> Array:
+    """Without the edges that would leave a bin fewer people."""
+    below = np.cumsum(np.bincount(np.searchsorted(edges, values), minlength=len(edges)))
     kept, last = [], 0
     for edge, people in zip(edges, below, strict=False):
         if min(people - last, len(values) - people) >= fewest:
