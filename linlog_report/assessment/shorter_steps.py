@@ -33,9 +33,9 @@ def shorten_steps(study: Study, effects: Sequence[Effect], fixed: Collection[str
 
 
 def _steepness(study: Study, effect: Effect) -> float:
-    """Separated classes have no say, as their slopes can be of any size; that leaves a line fitted to the classes."""
+    """A number that separates the classes can have a slope of any size, except in a line fitted to those classes."""
     estimates = [one for one in (effect.linear, effect.logistic) if one]
-    if study.separation:
+    if study.separation and effect.variable.name in study.separation.variables:
         estimates = [] if study.outcome.cut else [effect.linear]
     sizes = [abs(size) for one in estimates for size in (one.estimate / _LARGEST_EFFECT, one.conf_low, one.conf_high)]
     return max(filter(math.isfinite, sizes), default=0)

@@ -217,7 +217,7 @@ def _too_steep(results: Results, finding: _Finding) -> str:
 
 def _caveats(results: Results, finding: _Finding) -> str:
     effect, text = finding.effect, ""
-    if effect.variable.name in results.separated_by and not uses_linear(results):
+    if is_rough := effect.variable.name in results.separated_by and not uses_linear(results):
         text = "; under separation this size is only rough"
     elif effect.category is not None and _quantity(results, effect)[1]:
         before, then = effect.logistic_ends
@@ -227,7 +227,7 @@ def _caveats(results: Results, finding: _Finding) -> str:
         text = _too_steep(results, finding)
     fewest = min(effect.variable.level_counts[code] for code in (0, effect.category)) if effect.category else math.inf
     if fewest < min(_FEW_AT_A_LEVEL, results.data.n / 10):
-        text += f", though one of these groups has only {how_many(results, fewest)}"
+        text += f", {'and' if is_rough else 'though'} one of these groups has only {how_many(results, fewest)}"
     if effect.further_terms:
         text += "; this is an average, as the model lets the size vary from row to row"
     return text

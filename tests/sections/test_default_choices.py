@@ -128,3 +128,10 @@ def test_ties_do_not_leave_a_bin_with_one_row():
     frame = pd.DataFrame({"hours": hours, "y": np.arange(150) % 3 == 0})
 
     assert analyze(frame, "y").results.views.main.trends[0].bins.people.min() >= 29
+
+
+def test_a_rare_class_that_most_groups_lack_is_put_down_to_chance():
+    frame = simulated("nominal").assign(town=[f"t{n % 12}" for n in range(300)])
+    frame.loc[:2, "y"] = "bear"
+
+    assert "by chance" in messages(analyze(frame, "y", predictors="town"), "separation")[0]

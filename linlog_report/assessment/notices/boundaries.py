@@ -13,7 +13,7 @@ from linlog_report.names import listing, plural
 from linlog_report.results.contrast import Contrast
 
 _VAST_LOG_ODDS = 30
-_BY_CHANCE = 0.05
+_BY_CHANCE, _UNLIKELY = 0.05, 0.2  # for any level of a predictor to have an empty cell; for one level
 _NEARLY_EXACT, _ONLY_ROUNDING = 1e-4, 1e-10  # shares of the outcome's variance
 
 
@@ -155,8 +155,8 @@ def _separation_advice(study: Study, separation: Separation, labels: list[str]) 
         return tries * math.exp(_log_chance(study, cause)) > _BY_CHANCE
 
     levels = sum(len(study.sample.layout.variables[name].levels) for name in separation.variables)
-    mostly_tiny = 2 * sum(isinstance(cause, EmptyCell) and cause.people <= 2 for cause in causes) > len(causes)
-    if causes and (mostly_tiny or len(causes) <= levels / 2) and all(map(by_chance, causes)):
+    unlikely = sum(_log_chance(study, cause) < math.log(_UNLIKELY) for cause in causes)
+    if causes and unlikely <= levels / 2 and all(map(by_chance, causes)):
         return "With a small group or a rare class this can happen by chance; merging levels may avoid it."
     if outcome.cut:
         harmless = "This is common when a number is cut in two, and it does not affect the linear model."
