@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from linlog_report.names import listing
+from linlog_report.names import at_level, listing
 from linlog_report.results.data import Outcome, Variable
 from linlog_report.results.models import Estimate
 
@@ -18,7 +18,7 @@ def class_name(outcome: Outcome, *codes: int) -> str:
     if outcome.kind == "binary" and len(outcome.levels) > 2 and codes == (0,):
         return f"{outcome.label} ≠ {outcome.class_labels[1]}"
     labels = listing((outcome.class_labels[code] for code in codes), last="or")
-    return labels if outcome.cut else f"{outcome.label} = {labels}"
+    return labels if outcome.cut else at_level(outcome.label, labels)
 
 
 def rarest_class(outcome: Outcome) -> str:

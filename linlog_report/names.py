@@ -33,6 +33,12 @@ def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
 
 
+def at_level(name: str, level: str) -> str:
+    """`smoker = yes`; but `income >50K` and `ESR > 20`, where the level is itself a comparison."""
+    rest = level.removeprefix(name).lstrip()
+    return f"{name} {rest}" if rest.startswith(("<", ">", "≤", "≥")) else f"{name} = {level}"
+
+
 def plural(count: float, noun: str, nouns: str = "") -> str:
     """`1 row`, `1,200 rows`."""
     return f"{count:,.0f} {noun if count == 1 else nouns or noun + 's'}"

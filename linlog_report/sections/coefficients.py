@@ -4,7 +4,7 @@ import math
 
 from linlog_report.document import Cell, Row, Table, Text, emphasis
 from linlog_report.formatting import ABSENT, count, denoised, estimate_places, fixed, ratio, span
-from linlog_report.names import listing
+from linlog_report.names import at_level, listing
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate, Logistic, Model
@@ -72,7 +72,7 @@ def _test_cells(results: Results, estimate: Estimate) -> tuple[str, ...]:
 
 
 def _references(results: Results) -> str:
-    references = [f"{one.label} = {one.level_labels[0]}" for one in results.variables if one.kind == "category"]
+    references = [at_level(one.label, one.level_labels[0]) for one in results.variables if one.kind == "category"]
     return f" Reference level{'s' * (len(references) > 1)}: {listing(references, 12)}." if references else ""
 
 

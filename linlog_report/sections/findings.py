@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from linlog_report.document import Text, plain, strong
 from linlog_report.formatting import class_name, denoised, estimate_places, fixed, percent, ratios, step_text
+from linlog_report.names import at_level
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Variable
@@ -138,7 +139,7 @@ def _each_extra(variable: Variable) -> Text:
 def _groups(effect: Effect) -> tuple[Text, str]:
     """The level and its reference: `smoker = yes`, `smoker = no`."""
     variable = effect.variable
-    level, reference = (f"{variable.label} = {variable.level_labels[code]}" for code in (effect.category or 0, 0))
+    level, reference = (at_level(variable.label, variable.level_labels[code]) for code in (effect.category or 0, 0))
     return strong(level), reference
 
 

@@ -135,3 +135,15 @@ def test_a_rare_class_that_most_groups_lack_is_put_down_to_chance():
     frame.loc[:2, "y"] = "bear"
 
     assert "by chance" in messages(analyze(frame, "y", predictors="town"), "separation")[0]
+
+
+def test_a_level_that_is_a_comparison_needs_no_equals_sign():
+    rows = simulated(rows=900)
+    frame = pd.DataFrame(
+        {"ESR": np.where(rows.y, "ESR > 20", "ESR ≤ 20"), "pay": np.where(rows.x > 50, ">50K", "<=50K")}
+    )
+
+    report = analyze(frame, "ESR", event="ESR > 20")
+
+    assert "with ESR > 20" in str(report)
+    assert "with pay >50K than with pay <=50K" in plain(findings(report.results))

@@ -11,7 +11,7 @@ from linlog_report.design.sample import Sample
 from linlog_report.formatting import estimate_places, fixed, step_text
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
-from linlog_report.names import listing
+from linlog_report.names import at_level, listing
 from linlog_report.results.contrast import Effect
 from linlog_report.results.models import Estimate, Side
 
@@ -142,7 +142,7 @@ def subject(shift: Shift) -> str:
     effect = shift.effect
     name = effect.label
     if effect.variable.kind == "category" and effect.category is not None:
-        name = f"{effect.variable.label} = {effect.variable.level_labels[effect.category]}"
+        name = at_level(effect.variable.label, effect.variable.level_labels[effect.category])
     return f"the {shift.side} effect of {name}" + (f" on {shift.outcome_level}" if shift.outcome_level else "")
 
 

@@ -9,7 +9,7 @@ from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
 from linlog_report.formatting import class_name, compact, count, percent
 from linlog_report.models.separation import Divide, EmptyCell, Separation
-from linlog_report.names import listing, plural
+from linlog_report.names import at_level, listing, plural
 from linlog_report.results.contrast import Contrast
 
 _VAST_LOG_ODDS = 30
@@ -128,7 +128,7 @@ def _cause(study: Study, cause: EmptyCell | Divide) -> str:
     if isinstance(cause, Divide):
         return _divide(study, cause)
     variable = study.sample.layout.variables[cause.variable]
-    where = f"with {variable.label} = {variable.level_labels[cause.level]}"
+    where = f"with {at_level(variable.label, variable.level_labels[cause.level])}"
     present = tuple(code for code in range(len(study.outcome.classes)) if code not in cause.absent)
     unit = study.spec.unit
     if len(present) > 1 and cause.people > 1:

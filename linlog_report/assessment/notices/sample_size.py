@@ -7,7 +7,7 @@ from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
 from linlog_report.formatting import rarest_class
 from linlog_report.models.influence import LEVERAGE_ONE, row_influence
-from linlog_report.names import listing, plural, quoted
+from linlog_report.names import at_level, listing, plural, quoted
 from linlog_report.results import conventions
 
 ROWS_A_COEFFICIENT = 10
@@ -81,7 +81,7 @@ def leverage_one(study: Study) -> Notice | None:
     if not len(alone):
         return None
     levels = [
-        quoted(f"{variable.label} = {label}")
+        quoted(at_level(variable.label, label))
         for variable in sample.layout.variables.values()
         for label, people in zip(variable.level_labels, variable.level_counts, strict=True)
         if people == 1

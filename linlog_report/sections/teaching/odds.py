@@ -2,6 +2,7 @@
 
 from linlog_report.document import Block, Heading, Paragraph
 from linlog_report.maths import Brackets, Words
+from linlog_report.names import at_level
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.teaching import Worked
@@ -74,8 +75,8 @@ def _odds_ratio(results: Results, worked: Worked, followed: Followed, event: str
 def _comparison(effect: Effect) -> str:
     variable = effect.variable
     if effect.category is not None:
-        level, reference = variable.level_labels[effect.category], variable.level_labels[0]
-        return f"Compare a row that has {variable.label} = {level} with one that has {variable.label} = {reference}"
+        level, reference = (at_level(variable.label, variable.level_labels[code]) for code in (effect.category, 0))
+        return f"Compare a row that has {level} with one that has {reference}"
     step = given(variable.step).text
     if variable.origin is not None:
         return f"Compare two rows, the first {step} {'day' if step == '1' else 'days'} later in {variable.label}"
