@@ -109,7 +109,8 @@ class Report:
         given = new if isinstance(new, pd.DataFrame) else asked.echo
         assumed = [name for name in variables if asked.assumed[name].any()]
         typical = as_frames.values_frame(self.results, predictions)[assumed].set_axis(given.index)
-        return as_frames.prediction_frame(self.results, predictions, pd.concat([given, typical], axis=1))
+        frame = as_frames.prediction_frame(self.results, predictions, pd.concat([given, typical], axis=1))
+        return as_frames.with_typed_classes(frame)
 
     @pipeline.numerics()
     def prediction_table(self) -> pd.DataFrame:
@@ -119,9 +120,11 @@ class Report:
             # With --trials a row of the table is two rows of the sample.
             sample = analysis.study.sample
             first = ~pd.Index(sample.row_numbers).duplicated()
-            given = self.data_table()
+            values = sample.values_in(first)
+            dates = {one.name: as_frames.shown_values(one, values[one.name]) for one in results.variables if one.origin}
+            given = self.data_table().assign(**dates)
             given.insert(0, "row" if "row" not in given else "row_in_file", sample.row_numbers[first])
-            return as_frames.prediction_frame(results, predict(analysis.study, sample.values_in(first)), given)
+            return as_frames.prediction_frame(results, predict(analysis.study, values), given)
         given = as_frames.values_frame(results, results.predictions)
         if analysis.echo is not None:
             typed = len(self.spec.predict)

@@ -25,7 +25,6 @@ from linlog_report.assessment.validation import hold_out
 from linlog_report.design.build import build_sample
 from linlog_report.design.request import Roles, assign_roles
 from linlog_report.design.rows import choose_rows
-from linlog_report.design.sample import Sample
 from linlog_report.design.variables import Choices
 from linlog_report.outcomes.coding import code_outcome
 from linlog_report.results import Results
@@ -91,17 +90,17 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
         spec=spec,
         source=table.source,
         versions=_versions(),
-        data=describe_data(study, table, rows),
+        data=describe_data(study, table, rows, {name: choices.label(table.columns[name]) for name in roles.modelled}),
         outcome=outcome,
         variables=tuple(study.sample.layout.variables.values()),
-        recipe=_recipe(roles, sample),
+        recipe=_recipe(roles, study),
         linear=linear,
         logistic=logistic,
         separated_by=study.separation.variables if study.separation else (),
         contrast=contrast,
         checks=checks,
         other_cuts=other_cuts(study),
-        sampled=None if study.working is sample else int(study.working.people),
+        sampled=int(study.working.people) if study.is_sampled else None,
         predictions=predictions,
         views=views.summarise(study, held_out, contrast),
         teaching=teaching.prepare(study),
@@ -110,14 +109,16 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     return Analysis(results, study, table, roles.columns, coding, asked[-1].echo if asked else None)
 
 
-def _recipe(roles: Roles, sample: Sample) -> Recipe:
-    layout, design = sample.layout, roles.design
+def _recipe(roles: Roles, study: Study) -> Recipe:
+    layout, design = study.sample.layout, roles.design
     return Recipe(
         formula=str(roles.formula),
         outcome=roles.formula.outcome,
         columns=layout.columns,
         term_labels={term: layout.term_label(term) for term in layout.terms},
-        unmeasured=unmeasured_columns(sample),
+        whole_terms=frozenset(filter(layout.has_its_parts, layout.terms)),
+        empty_cells=study.empty_cells,
+        unmeasured=unmeasured_columns(study.sample),
         cluster=design.get("cluster"),
         frequency=design.get("frequency"),
         trials=design.get("trials"),

@@ -50,6 +50,9 @@ function obstacle(values, row) {
 }
 
 function extrapolation(values) {
+  if (data.empty.some((cell) => cell.every(([name, code]) => values.get(name) === code))) {
+    return "No row has this combination of levels, so these numbers are arbitrary: they change with the reference levels.";
+  }
   const outside = variables.filter(({ name, minimum, maximum }) => values.get(name) < minimum || values.get(name) > maximum);
   if (!outside.length) return "";
   const where = listed(outside.map(({ label, range }) => `${label} (${range})`));

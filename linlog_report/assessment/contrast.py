@@ -51,10 +51,11 @@ def decide(too_few: bool, folds: CrossValidation | None, error_ratio: float) -> 
 
 def _as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
     effects = compare_effects(study, slopes=False) if any(one.variable.bent for one in slopes) else slopes
-    lone = lone_levels(study.sample)
+    unsound = {(name, code) for name, codes in lone_levels(study.sample).items() for code in codes}
+    unsound.update(*study.empty_cells)
 
     def measured(effect: Effect) -> Effect:
-        if lone.get(effect.variable.name, set()).isdisjoint({0, effect.category}):
+        if unsound.isdisjoint((effect.variable.name, code) for code in (0, effect.category)):
             return effect
         return replace(
             effect,

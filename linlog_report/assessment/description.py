@@ -1,6 +1,7 @@
 """The rows before any model: each predictor by class, and how the dropped rows differ from those kept."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from linlog_report.results.data import ByClass, Data, DroppedAgainstKept
 from linlog_report.table import Array, Column, Table
 
 
-def describe_data(study: Study, table: Table, rows: Rows) -> Data:
+def describe_data(study: Study, table: Table, rows: Rows, labels: Mapping[str, str]) -> Data:
+    """`labels` are those of the table's columns that the formula names."""
     sample, outcome = study.sample, study.outcome
     numbers = {outcome.name: sample.y} if outcome.cut else {}
     numbers |= {name: sample.values[name] for name, one in sample.layout.variables.items() if not one.levels}
@@ -21,12 +23,13 @@ def describe_data(study: Study, table: Table, rows: Rows) -> Data:
         if variable.levels:
             by_class[name] = _levels_by_class(name, len(variable.levels), sample, len(outcome.classes))
     names = [outcome.name, *sample.layout.variables]
-    compared = [table.columns[name] for name in names if name in table.columns] if rows.gaps else []
+    compared = [table.columns[name] for name in labels] if rows.gaps else []
     return Data(
         rows_read=len(table.row_numbers),
         rows_used=rows.used,
         n=sample.people,
         clusters=sample.clusters,
+        labels=labels,
         gaps=rows.gaps,
         dropped=tuple(row for column in compared for row in _dropped_against_kept(column, rows.complete)),
         by_class=tuple(row for name in names for row in by_class.get(name, [])),

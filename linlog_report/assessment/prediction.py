@@ -28,6 +28,8 @@ def predict(study: Study, values: Mapping[str, Array]) -> Predictions:
         unknown = ~np.isfinite(basis).all(axis=0)
         for name, variable in variables.items():
             unknown |= ~(part[name] >= 0) if variable.levels else np.isnan(part[name])
+        for cell in study.empty_cells:
+            unknown |= np.all([part[name] == code for name, code in cell], axis=0)
         basis[:, unknown] = 0
         found = _linear(study, basis) | (_logistic(study, study.logistic, basis) if study.logistic else {})
         for array in found.values():

@@ -70,13 +70,14 @@ def predict_requested(study: Study, parts: Sequence[Requested]) -> tuple[Predict
     if unknown := int(np.count_nonzero(predictions.linear.classes < 0)):
         message = (
             f"No prediction was made for {plural(unknown, 'requested row')} with a missing value, "
-            "or with one that the formula cannot take, such as the log of 0."
+            + "a combination of levels that no row has, " * bool(study.empty_cells)
+            + "or a value that the formula cannot take, such as the log of 0."
         )
         notices.append(Notice("not_estimable", "info", message))
     if beyond := [
         f"{quoted(name)} (the data run from {compact(one.minimum)} to {compact(one.maximum)})"
         for name, one in variables.items()
-        if one.kind != "category" and ((values[name] < one.minimum) | (values[name] > one.maximum)).any()
+        if one.is_outside(values[name]).any()
     ]:
         message = (
             f"A requested prediction lies outside the data for {listing(beyond, 4)}. "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from linlog_report.assessment.empty_cells import empty_cells
 from linlog_report.assessment.resampling import MOST_PEOPLE, thinned
 from linlog_report.assessment.ties import Ties, ties_at
 from linlog_report.design.sample import Sample
@@ -15,7 +16,7 @@ from linlog_report.models.logistic_families import LogisticFamily, Multinomial
 from linlog_report.models.sandwich import with_errors
 from linlog_report.models.separation import Separation
 from linlog_report.outcomes.pairing import pair_for
-from linlog_report.results.data import Outcome
+from linlog_report.results.data import Combination, Outcome
 from linlog_report.spec import Spec
 from linlog_report.table import Array
 
@@ -41,6 +42,14 @@ class Study:
     def working(self) -> Sample:
         """The sample itself or, above 50,000 people, a seeded part of it on the same basis."""
         return thinned(self.sample, self.spec.seed)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.working is not self.sample
+
+    @cached_property
+    def empty_cells(self) -> tuple[Combination, ...]:
+        return empty_cells(self.sample)
 
     @cached_property
     def ties(self) -> Ties | None:

@@ -63,6 +63,11 @@ class Layout:
         own = next((label for label, names in terms.items() if names == [name]), None)
         return tuple(label for label in terms if label != own)
 
+    def has_its_parts(self, label: str) -> bool:
+        """Only then does a test of the term ask whether effects vary: in `g + g:x` it asks whether x has any."""
+        term, present = frozenset(self.terms[label]), set(map(frozenset, self.terms.values()))
+        return len(term) == 1 or all(term - {factor} in present for factor in term)
+
     def keeping(self, positions: Sequence[int]) -> "Layout":
         columns = tuple(self.columns[position] for position in positions)
         terms = {column.term: self.terms[column.term] for column in columns[1:]}
@@ -87,7 +92,7 @@ def lay_out(terms: Sequence[Term], variables: Mapping[str, Variable], rows: int)
         for reversed_parts in itertools.product(*reversed(coding)):  # the first factor's levels vary fastest
             names, labels, factors = zip(*reversed(reversed_parts), strict=True)
             name = term_name(term) if names == (INTERCEPT.name,) else ":".join(names)
-            columns.append(DesignColumn(name, " × ".join(labels), term_name(term), factors))
+            columns.append(DesignColumn(name, " × ".join(labels), term_name(term), factors, labels))
     for called in ([column.name for column in columns], map(term_name, terms)):
         name, uses = Counter(called).most_common(1)[0]
         if uses > 1:

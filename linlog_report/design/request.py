@@ -35,8 +35,12 @@ class Roles:
         return Column(name, np.array([*numbers, np.nan])[column.values], label=column.label)
 
     @property
+    def modelled(self) -> list[str]:
+        return [*columns_in(self.formula.outcome), *self.formula.predictors]
+
+    @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys([*columns_in(self.formula.outcome), *self.formula.predictors, *self.design.values()]))
+        return list(dict.fromkeys([*self.modelled, *self.design.values()]))
 
 
 def columns_to_read(spec: Spec) -> Request:

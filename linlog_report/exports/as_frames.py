@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linlog_report.names import number_text
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.models import Band, Predictions
@@ -53,9 +54,23 @@ def prediction_frame(results: Results, predictions: Predictions, given: pd.DataF
         if outcome.kind == "ordinal":
             columns |= _band_columns("logistic", logistic.probabilities, outcome.classes)
         columns["logistic_class"] = pd.Categorical.from_codes(logistic.classes, outcome.classes)
+    beyond = [one.is_outside(predictions.values[one.name]) for one in results.variables]
+    columns["outside_data"] = np.any(beyond, axis=0)
     # Predicting from an earlier file of predictions keeps both sets.
     given = given.rename(columns=lambda name: f"{name}_given" if name in columns else name)
     return pd.concat([given, pd.DataFrame(columns, index=given.index)], axis=1)
+
+
+def with_typed_classes(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Classes such as 0 and 1, or False and True, as those values, so that they equal the outcome's own column."""
+    for name in predictions.columns.intersection(["linear_class", "logistic_class"]):
+        classes = predictions[name].cat.categories
+        numbers = pd.to_numeric(classes, errors="coerce")
+        if set(classes) == {"False", "True"}:
+            predictions[name] = predictions[name].cat.rename_categories(classes == "True")
+        elif list(map(number_text, numbers)) == list(classes):
+            predictions[name] = predictions[name].cat.rename_categories(numbers)
+    return predictions
 
 
 def data_frame(columns: Mapping[str, Column], rows: Array) -> pd.DataFrame:

@@ -101,4 +101,6 @@ def _statistical(file: File, spec: Spec) -> tuple[Any, Any]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         path.write_bytes(file.data)
-        return readstat.read(_READERS.get(file.suffix, "read_sav"), path, spec.encoding, check)
+        frame, meta = readstat.read(_READERS.get(file.suffix, "read_sav"), path, spec.encoding, check)
+    single = [name for name, stored in meta.readstat_variable_types.items() if stored == "float"]
+    return frame.astype({name: "float32" for name in single if frame[name].dtype == float}), meta

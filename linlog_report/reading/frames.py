@@ -38,6 +38,11 @@ def frame_cells(frame: Any, source: Source, search: Search) -> Cells:
     return Cells(source, tuple(header), columns, np.arange(1, len(frame) + 1), head)
 
 
+def _were_typed(series: Any) -> bool:
+    """Whether single-precision numbers have only a few digits. Others would gain nothing from a slow round trip."""
+    return all(np.float32(f"{value:.6g}") == value for value in series.dropna().iloc[:HEAD_ROWS].to_numpy("f4"))
+
+
 def _raw(series: Any) -> RawColumn:
     kind = series.dtype.kind
     if isinstance(series.dtype, pd.CategoricalDtype):
@@ -49,6 +54,11 @@ def _raw(series: Any) -> RawColumn:
         return RawColumn(cells, stored, order, bool(series.cat.ordered))
     if kind == "m":
         series, kind = series.dt.total_seconds() / 86_400, "f"  # in days, as dates are
+    if kind == "f" and series.dtype.itemsize == 4 and _were_typed(series):
+        # As a double, a single-precision 3.1 is 3.0999999, which falls on the wrong side of a cut at 3.1.
+        return RawColumn(
+            pa.chunked_array([pa.array(series.to_numpy("f4", na_value=np.nan))]).cast(pa.string()).cast(pa.float64())
+        )
     if kind in "iuf":
         numbers = series.to_numpy(float, na_value=np.nan)
         if kind == "f" or not (np.abs(numbers) > 2**53).any():  # past that, identifiers would run together

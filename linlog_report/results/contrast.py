@@ -92,7 +92,7 @@ class CrossValidation:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    effects: tuple[Effect, ...]  # as the page shows them: see `Variable.bent` and `Recipe.unmeasured`
+    effects: tuple[Effect, ...]  # as the page shows them: bent numbers by whole steps, and no unsound errors
     slopes: tuple[Effect, ...]  # as other software gives them: every number's derivative, and every error
     coincide: bool  # one coefficient a group, so both models just give each group's rate
     cross_validation: CrossValidation | None

@@ -6,11 +6,13 @@ from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 from linlog_report.spec import Cut, Kind
+from linlog_report.table import Array
 
 # A tree of plain tuples, so that Python, the calculator and the reproduction scripts all read the same one:
 #   ("column", name)   ("number", 2.0)   ("negate", a)   ("call", "log", a)   ("+" | "-" | "*" | "/" | "^", a, b)
 #   ("level", name, code), which is 1 where the category `name` has its level number `code`, and else 0.
 Expression: TypeAlias = tuple[Any, ...]
+Combination: TypeAlias = tuple[tuple[str, int], ...]  # of levels: each predictor's name and code
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,11 @@ class Variable:
     bent: bool = False  # by a logarithm, a root or the like, so that its slope says little about a whole step
     factor: float | None = None  # the effect is shown for multiplying the number by this; `step` is then 1
 
+    def is_outside(self, values: Array) -> Array:
+        """Which values lie beyond the data."""
+        outside: Array = ((values < self.minimum) | (values > self.maximum)) & (self.kind != "category")
+        return outside
+
 
 @dataclass(frozen=True, slots=True)
 class DesignColumn:
@@ -42,6 +49,7 @@ class DesignColumn:
     label: str  # for readers: `Reading score × gender: male`
     term: str  # `read:gender`
     factors: tuple[Expression, ...]
+    factor_labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +113,7 @@ class Data:
     rows_used: int
     n: float  # people, after counts
     clusters: int | None
+    labels: Mapping[str, str]  # of the table's columns that the formula names, the outcome's first
     gaps: Mapping[str, int]  # rows with no value, for each column that has any
     dropped: tuple[DroppedAgainstKept, ...]
     by_class: tuple[ByClass, ...]  # the predictors; first, a continuous outcome itself
@@ -118,6 +127,8 @@ class Recipe:
     outcome: Expression
     columns: tuple[DesignColumn, ...]  # intercept first; aliased ones are left out
     term_labels: Mapping[str, str]
+    whole_terms: frozenset[str]  # those whose lower-order parts are terms too
+    empty_cells: tuple[Combination, ...]  # of an interaction
     unmeasured: frozenset[str]  # columns that rest on a level within one cluster, whose errors the page withholds
     cluster: str | None
     frequency: str | None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from linlog_report.table import Array
@@ -25,6 +25,11 @@ class Estimate:
     def direction(self) -> int:
         """1 or -1 where the interval lies on one side of zero; 0 where the data do not settle it."""
         return 1 if self.conf_low > 0 else -1 if self.conf_high < 0 else 0
+
+    def times(self, factor: float) -> "Estimate":
+        """For a factor above zero."""
+        size, error, low, high = (factor * x for x in (self.estimate, self.std_error, self.conf_low, self.conf_high))
+        return replace(self, estimate=size, std_error=error, conf_low=low, conf_high=high)
 
     def without_error(self) -> "Estimate":
         return Estimate(self.term, self.estimate, math.nan, math.nan, math.nan, math.nan, math.nan, self.level)

@@ -56,7 +56,7 @@ def _result_paragraphs(results: Results) -> tuple[Text, ...]:
     cautions = [one.message for one in results.notices if one.code in ("separation", "perfect_fit", "few_clusters")]
     paragraphs = (
         " ".join([*cautions, verdict.verdict_text(results)]),
-        f"{findings.lead_in(results)[:-1]} is as follows. {found}" if found else "",
+        f"{findings.lead_in(results)} {found}" if found else "",
         " ".join([estimates.comparison(results), *(check.headline for check in results.checks if check.headline)]),
     )
     return tuple(filter(None, paragraphs))

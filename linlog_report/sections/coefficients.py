@@ -23,6 +23,7 @@ from linlog_report.sections.phrases import (
     LINEAR,
     LOGISTIC,
     as_shown,
+    carrier,
     confidence,
     errors_name,
     event_name,
@@ -178,7 +179,7 @@ def odds_ratio_table(results: Results) -> Table | None:
     logistic, adjusted, style = results.logistic, log_odds_ratios(results), style_of(results)
     if logistic is None or not adjusted:
         return None
-    crude = {(one.term, one.level): as_shown(results, one) for one in logistic.unadjusted}
+    crude = log_odds_ratios(results, crude=True)
 
     def cells(effect: Effect) -> list[Cell | Text]:
         key, step = (effect.term, effect.level), effect.variable.step
@@ -188,7 +189,9 @@ def odds_ratio_table(results: Results) -> Table | None:
         ]
 
     effects = [effect for effect in results.contrast.effects if (effect.term, effect.level) in adjusted]
-    left_out = dict.fromkeys(effect.variable.label for effect in results.contrast.effects if not effect.alone)
+    left_out = dict.fromkeys(
+        effect.variable.label for effect in results.contrast.effects if not carrier(results, effect)
+    )
     interval = f"{confidence(results)} CI"
     return Table(
         name="odds-ratios",

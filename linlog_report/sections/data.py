@@ -32,7 +32,7 @@ def data(results: Results) -> list[Block]:
 
 
 def _labels(results: Results) -> dict[str, str]:
-    return {results.outcome.name: results.outcome.label} | {one.name: one.label for one in results.variables}
+    return {results.outcome.name: results.outcome.label, **results.data.labels}
 
 
 def _spread_places(sd: float) -> int:
@@ -104,7 +104,7 @@ def _gaps(results: Results) -> Table:
     notable = [name for name, entry in compared.items() if abs(entry.standardised_difference) >= _NOTABLE_DIFFERENCE]
     notable.sort(key=lambda name: -abs(compared[name].standardised_difference))
     names = dict.fromkeys(
-        [results.outcome.name, *gaps, *(compared if len(compared) <= _MOST_COMPARED else notable[:5])]
+        [next(iter(results.data.labels)), *gaps, *(compared if len(compared) <= _MOST_COMPARED else notable[:5])]
     )
 
     def comparison(entry: DroppedAgainstKept | None) -> tuple[str, ...]:

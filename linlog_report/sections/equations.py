@@ -69,8 +69,7 @@ def _digits_lost(results: Results) -> int:
 
 
 def _times(column: DesignColumn) -> tuple[Node, ...]:
-    if not column.factors:
-        return ()
-    has_level = any(factor[0] == "level" for factor in column.factors)
-    is_sum = any(factor[0] in ("+", "-", "negate") for factor in column.factors)
-    return Operator("×"), Brackets(Words(column.label)) if has_level or is_sum else Words(column.label)
+    nodes: list[Node] = []
+    for factor, label in zip(column.factors, column.factor_labels, strict=True):
+        nodes += [Operator("×"), Brackets(Words(label)) if factor[0] in ("level", "+", "-", "negate") else Words(label)]
+    return tuple(nodes)

@@ -1,6 +1,7 @@
 """Each model in its own terms, and then both on one scale."""
 
 import math
+from dataclasses import replace
 
 from linlog_report.document import Block, Cell, Heading, Paragraph, Table, Text
 from linlog_report.formatting import ABSENT, Style, estimate_places, fixed, places
@@ -25,6 +26,7 @@ from linlog_report.sections.phrases import (
     LINEAR,
     LOGISTIC,
     bent_numbers,
+    carrier,
     confidence,
     effect_label,
     effects_comparable,
@@ -130,7 +132,9 @@ def effects_table(results: Results) -> Table:
         row: list[Cell | Text] = [
             estimate_cell(one, style, scale, decimals) for one in (effect.linear, effect.logistic)
         ]
-        row += [_difference_cell(effect.difference, style, scale, decimals)] if differ else []
+        row += (
+            [_difference_cell(_possible(results, effect.difference, scale), style, scale, decimals)] if differ else []
+        )
         p_value = style.p(log_odds.p_value) if log_odds else ABSENT
         return [*row, ratio_cell(log_odds, style, effect.variable.step), p_value] if with_odds else row
 
@@ -154,6 +158,14 @@ def effects_table(results: Results) -> Table:
     )
 
 
+def _possible(results: Results, difference: Estimate | None, scale: float) -> Estimate | None:
+    """Two changes in a probability are at most 200 points apart, however little the data say."""
+    if difference is None or results.outcome.kind == "ordinal" or math.isnan(difference.conf_low):
+        return difference
+    most = max(200 / scale, abs(difference.estimate))
+    return replace(difference, conf_low=max(difference.conf_low, -most), conf_high=min(difference.conf_high, most))
+
+
 def _difference_cell(difference: Estimate | None, style: Style, scale: float, row_decimals: int) -> Cell:
     """Its interval can be far wider than its standard error suggests, and then it sets the digits."""
     if difference is None or not difference.std_error > 0:
@@ -166,7 +178,9 @@ def _difference_cell(difference: Estimate | None, style: Style, scale: float, ro
 def _passes_100_points(results: Results, effect: Effect) -> bool:
     if results.outcome.kind == "ordinal" or effect.category is None:
         return False
-    return any(one and max(-one.conf_low, one.conf_high) > 1 for one in (effect.linear, effect.logistic))
+    return any(
+        one and max(-one.conf_low, one.conf_high) > 1 for one in (effect.linear, effect.logistic, effect.difference)
+    )
 
 
 def _effects_note(results: Results, differ: bool, with_odds: bool) -> str:
@@ -191,7 +205,7 @@ def _effects_note(results: Results, differ: bool, with_odds: bool) -> str:
         notes += [
             f"An odds ratio multiplies the odds {odds_of(results)}, not the probability; "
             f"these have {logistic_inference(results.logistic)}.",
-            "A predictor in a function or an interaction has no single odds ratio."
-            * any(not one.alone for one in effects),
+            "A predictor that the formula bends or puts in an interaction may have no single odds ratio."
+            * any(not carrier(results, one) for one in effects),
         ]
     return sentences(*notes)

@@ -109,10 +109,9 @@ def _clearest_first(results: Results) -> list[_Finding]:
 
 def _varies(results: Results, effect: Effect) -> TermTest | None:
     model = results.linear if uses_linear(results) or results.logistic is None else results.logistic
+    terms = results.recipe.whole_terms.intersection(effect.further_terms)
     clear = [
-        test
-        for test in model.term_tests
-        if test.term in effect.further_terms and test.p_value * len(effect.further_terms) < 1 - results.spec.confidence
+        one for one in model.term_tests if one.term in terms and one.p_value * len(terms) < 1 - results.spec.confidence
     ]
     return min(clear, key=lambda test: test.p_value, default=None)
 

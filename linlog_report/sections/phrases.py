@@ -1,5 +1,6 @@
 """The words for this analysis's rows, outcome and effects, so that every section uses the same ones."""
 
+import math
 from datetime import timedelta
 
 from linlog_report import formatting
@@ -14,6 +15,7 @@ from linlog_report.results.models import Estimate, Model
 LINEAR, LOGISTIC = Styled("Linear", "linear"), Styled("Logistic", "logistic")
 
 _DAYS_TOLD_BY_THE_CLOCK = 7
+_LOG_BASES = {"log": math.e, "log2": 2, "log10": 10}
 _ERRORS = {"classical": "classical", "cluster": "cluster-robust", "survey": "design-based (survey)"}
 
 
@@ -130,11 +132,30 @@ def level_label(outcome: Outcome, level: str) -> str:
     return outcome.class_labels[outcome.classes.index(level)]
 
 
-def log_odds_ratios(results: Results) -> dict[tuple[str, str | None], Estimate]:
+def carrier(results: Results, effect: Effect) -> tuple[str, float] | None:
+    """The one design column that carries the effect, and how far it moves with a unit or with the variable's factor."""
+    variable = effect.variable
+    if effect.alone:
+        return effect.term, 1
+    for column in results.recipe.columns if variable.factor and not effect.further_terms else ():
+        match column.factors:
+            case (("call", function, ("column", name)),) if name == variable.name:
+                return column.name, math.log(variable.factor or 1, _LOG_BASES[function])
+    return None
+
+
+def log_odds_ratios(results: Results, crude: bool = False) -> dict[tuple[str, str | None], Estimate]:
     """By term and level, for the effects that one coefficient carries."""
-    alone = {(effect.term, effect.level) for effect in results.contrast.effects if effect.alone}
-    rows = results.logistic.coefficients if results.logistic else ()
-    return {(row.term, row.level): as_shown(results, row) for row in rows if (row.term, row.level) in alone}
+    if results.logistic is None:
+        return {}
+    rows = {
+        (row.term, row.level): row for row in (results.logistic.unadjusted if crude else results.logistic.coefficients)
+    }
+    found = {}
+    for effect in results.contrast.effects:
+        if (carried := carrier(results, effect)) and (row := rows.get((carried[0], effect.level))):
+            found[effect.term, effect.level] = as_shown(results, row).times(carried[1])
+    return found
 
 
 def as_shown(results: Results, coefficient: Estimate) -> Estimate:

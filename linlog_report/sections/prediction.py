@@ -74,6 +74,8 @@ def _probability(band: Band | None, output: int, position: int, style: Style) ->
     if band is None:
         return Cell(ABSENT)
     estimate, low, high = (float(values[output, position]) for values in (band.estimate, band.low, band.high))
+    if 0 <= low <= high <= 1 and low < high:  # a limit of exactly 0 or 1 is only rounding
+        estimate, low, high = (min(max(value, 1e-9), 1 - 1e-9) for value in (estimate, low, high))
     return Cell(percent(estimate, 1), style.interval(percent(low, 1), percent(high, 1)))
 
 

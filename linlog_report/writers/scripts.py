@@ -47,6 +47,8 @@ def script(results: Results, language: Language) -> str:
     modelled = [*_columns(recipe.outcome), *(variable.name for variable in results.variables)]
     columns = list(dict.fromkeys([*modelled, *amounts, *filter(None, [recipe.cluster])]))
     texts = {name for name, levels in speller.levels.items() if not _are_numbers(levels)}
+    dates = [variable for variable in results.variables if variable.origin and not results.spec.include_data]
+    texts |= {variable.name for variable in dates}
     numbers = [name for name in columns if name in amounts or (name in modelled and name not in texts)]
     jinja = environment()
     jinja.filters.update(quote=language.quote, column=speller.column, value=speller.value, stored=speller.stored)
@@ -59,6 +61,7 @@ def script(results: Results, language: Language) -> str:
         gaps=("",) if results.spec.include_data else _USUAL_GAPS,
         columns=columns,
         numbers=numbers,
+        dates=dates,
         amounts=amounts,
         design=[(column.name, speller.product(column.factors)) for column in recipe.columns],
         classes=speller.literals(results.outcome.classes, results.outcome.levels),

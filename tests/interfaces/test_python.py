@@ -68,3 +68,38 @@ def test_saving_never_overwrites_the_input(tmp_path):
 
     with pytest.raises(InputError, match=r"t\.csv"):
         analyze(tmp_path / "t.csv", "y").save(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("kind", [int, bool])
+def test_predicted_classes_can_be_compared_with_the_outcomes_own_column(kind):
+    frame = simulated().astype({"y": kind})
+    report = analyze(frame, "y")
+
+    right = (report.predict(frame).logistic_class == frame.y).mean()
+
+    assert right == pytest.approx(report.to_dict()["logistic"]["fit"]["accuracy"])
+
+
+def test_a_prediction_beyond_the_data_is_marked():
+    assert analyze(simulated(), "y").predict(pd.DataFrame({"x": [50, 1e6]})).outside_data.tolist() == [False, True]
+
+
+def test_the_fitted_rows_keep_their_dates():
+    days = pd.date_range("2021-03-01", periods=300)
+    report = analyze(simulated().assign(visit=days), "y", predictors="visit")
+
+    fitted = report.prediction_table()
+
+    assert list(fitted.visit) == list(days.strftime("%Y-%m-%d"))
+    assert list(report.predict(fitted).logistic_estimate) == pytest.approx(list(fitted.logistic_estimate))
+
+
+@pytest.mark.parametrize("saved", [None, "dta", "parquet"])
+def test_single_precision_values_on_the_cut_fall_where_they_were_typed(saved, tmp_path):
+    frame = simulated("continuous").assign(y=lambda rows: (rows.y / 32).round(1))[["x", "y"]]
+    data = single = frame.astype("float32")
+    if saved:
+        data = tmp_path / f"marks.{saved}"
+        single.to_stata(data, write_index=False) if saved == "dta" else single.to_parquet(data)
+
+    assert analyze(data, "y", cut=3.1).to_dict()["outcome"]["events"] == (frame.y >= 3.1).sum()

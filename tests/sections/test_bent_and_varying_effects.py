@@ -1,5 +1,7 @@
 """Effects that a slope times a step, or a clustered error, would misstate."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -177,3 +179,60 @@ def test_a_rounded_copy_of_the_outcome_is_pointed_out():
     assert severity(frame.assign(pounds=(2.2046 * frame.y).round(1))) == ["info"]
     assert severity(frame.assign(score=(frame.y / 7).astype("float32"))) == ["warning"]
     assert severity(frame) == []
+
+
+def test_nested_slopes_that_are_alike_are_not_said_to_differ():
+    frame = simulated("continuous").assign(g=np.resize(["p", "q"], 300))
+
+    assert not any("not the same" in one for one in sentences(analyze(frame, formula="y ~ g/x")))
+
+
+def test_what_an_empty_combination_leaves_arbitrary_is_withheld():
+    frame = simulated("continuous", 600)
+    frame = frame[(frame.group != "c") | (frame.flag == 0)]
+
+    report = analyze(frame, formula="y ~ x + flag * group", predict=["flag=1,group=c", "flag=0,group=c"])
+
+    empty, seen = (one["linear"]["estimate"] for one in report.to_dict()["predictions"])
+    assert empty is None and seen is not None
+    assert "No row has flag = 1 with group = c" in str(report)
+    shown = {name: "(" in cells[0] for name, cells in table(report, "effects").items() if cells}
+    assert shown == {"x, +10": True, "flag": False, "a": False, "b": True, "c": False}
+
+
+@pytest.mark.parametrize("function", ["log", "log2", "log10"])
+def test_a_logged_number_has_one_odds_ratio_for_a_doubling(function):
+    frame = animals()
+    ratio = 2 ** smf.logit("big ~ np.log(body)", frame).fit(disp=0).params.iloc[1]
+
+    report = analyze(frame, formula=f"big ~ {function}(body)", style="medical", explain=True)
+
+    crude, _, adjusted, _ = table(report, "odds-ratios")["body, doubled"]
+    assert crude.split()[0] == adjusted.split()[0] == f"{ratio:.2f}"
+    assert f"are {ratio:.3f} times as high" in str(report.document.sections)
+
+
+def test_only_the_level_in_a_product_is_in_brackets():
+    text = str(analyze(simulated(), formula="y ~ x * group", explain=True).document.sections)
+
+    assert "x × [group: b]" in text
+    assert "[x × group" not in text
+
+
+def test_the_gaps_of_a_logged_outcome_are_counted_once_under_its_label():
+    frame = simulated("continuous").assign(y=lambda rows: rows.y.mask(rows.index < 40))
+
+    rows = table(analyze(frame, formula="log(y) ~ x", label={"y": "Pay"}), "missing")
+
+    assert {name: cells[0] for name, cells in rows.items()} == {"Pay": "40", "x": "0"}
+
+
+def test_a_difference_is_never_given_an_impossible_limit():
+    frame = simulated(rows=30, seed=13).assign(y=lambda rows: rows.y.mask(rows.group == "c", 1))
+    report = analyze(frame, "y", predictors="x,group")
+    assert min(report.effects.conf_low) < -2 or max(report.effects.conf_high) > 2
+
+    cells = [cells[2] for cells in table(report, "effects").values() if cells and "to" in cells[2]]
+
+    limits = [float(limit) for cell in cells for limit in re.findall(r"[\d.]+", cell.replace(",", ""))]
+    assert max(limits) == 200

@@ -84,6 +84,7 @@ def test_a_step_is_shortened_until_its_effect_could_happen_to_a_probability():
         assert 10 * abs(effect.logistic.estimate) > 5
         assert 0.1 < effect.variable.step * abs(effect.logistic.estimate) <= 0.5
     assert not any("shorter step" in plain(finding) for finding in findings(report.results))
+    assert "seeded sample" not in plain(report.document.methods)
     pd.testing.assert_frame_equal(report.effects, analyze(frame, "y", per={"entry": 10, "exit": 10}).effects)
 
 

@@ -168,3 +168,14 @@ def test_a_model_too_large_for_intervals_says_so(opened):
     with opened(report) as seen:
         assert len(numbers_in(seen.page, "predictions")) == 4
         assert "logistic model is too large" in seen.page.locator("#calculator-note").inner_text()
+
+
+def test_a_combination_that_no_row_has_gets_a_warning(opened):
+    frame = simulated()
+    report = analyze(frame[(frame.group != "c") | (frame.flag == 0)], formula="y ~ flag * group")
+
+    with opened(report) as seen:
+        for flag, is_empty in ((0, False), (1, True)):
+            enter(seen.page, report.results, {"flag": flag, "group": 2})
+
+            assert ("No row has this" in seen.page.locator("#calculator-warning").inner_text()) == is_empty

@@ -30,6 +30,9 @@ def write_study(folder: Path, rows: int = 160, **csv_options: str) -> Path:
             "people": random.integers(0, 4, rows),
             "weight": random.uniform(0.5, 3, rows).round(2),
             "school": [f"s{row % 20}" for row in range(rows)],
+            "year": 2000 + np.arange(rows) * 7 % 23,
+            "visit": pd.Timestamp("2021-03-01") + pd.to_timedelta(np.arange(rows) * 37 % 500, "D"),
+            "site": ["lone" if row == 0 else "usual" for row in range(rows)],
         }
     )
     table.to_csv(folder / "study.csv", index=False, **csv_options)

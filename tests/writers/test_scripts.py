@@ -42,6 +42,11 @@ CASES = {
     "nominal": ({"outcome": "nominal", "reference": "nominal=car", "include_data": True}, ALL),
     "nominal hc3": ({"outcome": "nominal", "se": "hc3"}, ALL),
     "nominal weights": ({"outcome": "nominal", "weights": "weight"}, ALL),
+    "ordinal years": ({"formula": "ordinal ~ year + I(year^2) + age", "predictors": None}, ALL),
+    "nominal years": ({"formula": "nominal ~ year + I(year^2)", "predictors": None}, ALL),
+    "dates": ({"outcome": "binary", "predictors": ["visit", "age"]}, ALL),
+    "dates included": ({"outcome": "binary", "predictors": ["visit"], "include_data": True}, ALL),
+    "a level with one row": ({"outcome": "binary", "predictors": ["age", "site"], "se": "classical"}, ALL[:2]),
     "nominal firth": ({"outcome": "nominal", "firth": True}, ()),
 }
 

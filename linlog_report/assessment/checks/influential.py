@@ -25,7 +25,7 @@ _COOK = "Cook, R. D. (1977). Detection of influential observation in linear regr
 
 def influential_rows(evidence: Evidence) -> Check | None:
     study = evidence.study
-    sample, fits, is_large = study.sample, fits_of(study), study.working is not study.sample
+    sample, fits = study.sample, fits_of(study)
     rows = shortlist(study) if len(sample) > MOST_PEOPLE else np.arange(len(sample))
     measured = influences(study, sample.take(rows) if len(rows) < len(sample) else sample)
     distances = {side: np.nan_to_num(influence.cooks_distance) for side, influence in measured.items()}
@@ -39,7 +39,7 @@ def influential_rows(evidence: Evidence) -> Check | None:
     reach = max(
         math.sqrt(largest[side] * (sample.width if side == "linear" else len(fit.params))) for side, fit in fits.items()
     )
-    if reach < (_SLIGHT_MOVE_IN_LARGE_DATA if is_large else _SLIGHT_MOVE):
+    if reach < (_SLIGHT_MOVE_IN_LARGE_DATA if study.is_sampled else _SLIGHT_MOVE):
         move = significant(reach, 1)
         return replace(row, finding=f"No single row moves an estimate by more than about {move} of its standard error.")
     left_out = _to_leave_out(sample, rows, distances)

@@ -35,7 +35,7 @@ def proportional_odds(evidence: Evidence) -> Check | None:
     if study.outcome.kind != "ordinal" or study.logistic is None:
         return None
     # A sample of the rows may lack a rare level.
-    sample = study.sample if study.working is study.sample else study.working.with_layout(study.sample.layout)
+    sample = study.working.with_layout(study.sample.layout) if study.is_sampled else study.sample
     untested = Check(_NAME, f"The data are too sparse to test it. {_ADVICE}", "Not known", False)
     if (splits := fit_splits(sample, len(study.outcome.classes))) is None:
         return untested

@@ -5,7 +5,7 @@ import numpy as np
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
 from linlog_report.formatting import compact, percent
-from linlog_report.names import listing, quoted
+from linlog_report.names import at_level, listing, quoted
 from linlog_report.results.data import Variable
 
 _MOST_CODES = 7
@@ -23,6 +23,22 @@ def ties_at_cut(study: Study) -> Notice | None:
         f'--cut "{ties.halfway}" does that throughout.'
     )
     return Notice("ties_at_cut", "info", message)
+
+
+def empty_combinations(study: Study) -> Notice | None:
+    if not study.empty_cells:
+        return None
+    variables = study.sample.layout.variables
+    cells = (
+        " with ".join(at_level(variables[name].label, variables[name].level_labels[code]) for name, code in cell)
+        for cell in study.empty_cells
+    )
+    message = (
+        f"No row has {listing(cells, 4, 'or')}, so the interaction cannot say what happens there. An average effect "
+        "that needs such a combination changes with the reference levels; it is given no interval, and should not be "
+        "reported. Merging levels or leaving out the interaction avoids this."
+    )
+    return Notice("empty_combination", "warning", message)
 
 
 def long_tails(study: Study) -> Notice | None:

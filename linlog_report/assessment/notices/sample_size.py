@@ -75,7 +75,7 @@ def levels_in_one_cluster(study: Study) -> Notice | None:
 def leverage_one(study: Study) -> Notice | None:
     sample, fit = study.sample, study.linear_units
     has_lone_level = any(1 in variable.level_counts for variable in sample.layout.variables.values())
-    if fit.exact or not (fit.blind is not None or has_lone_level or study.working is sample):
+    if fit.exact or not (fit.blind is not None or has_lone_level or not study.is_sampled):
         return None
     alone = np.flatnonzero(row_influence(fit, sample).leverage > LEVERAGE_ONE)
     if not len(alone):

@@ -33,6 +33,7 @@ def calculator_block(results: Results) -> Calculator:
             "threshold": spec.threshold,
             "variables": [_control(variable) for variable in results.variables],
             "columns": [column.factors for column in results.recipe.columns],
+            "empty": results.recipe.empty_cells,
             "terms": [
                 (position, results.recipe.term_labels[column.term])
                 for position, column in enumerate(results.recipe.columns)

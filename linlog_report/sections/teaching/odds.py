@@ -6,6 +6,7 @@ from linlog_report.names import at_level
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.teaching import Worked
+from linlog_report.sections.phrases import carrier
 from linlog_report.sections.teaching.arithmetic import ONE, equation, given
 from linlog_report.sections.teaching.classifying import Followed
 from linlog_report.sections.teaching.phrases import E, inline, quoted_classes
@@ -49,21 +50,25 @@ def odds_blocks(results: Results, worked: Worked, followed: Followed) -> list[Bl
 
 def _odds_ratio(results: Results, worked: Worked, followed: Followed, event: str) -> list[Block]:
     rule = ("Adding to the log-odds multiplies the odds, by ", inline(E), " raised to the amount added. ")
-    alone = [effect for effect in results.contrast.effects if effect.alone]
+    alone = [effect for effect in results.contrast.effects if carrier(results, effect)]
     # The predictor whose slope was worked out, if it has one odds ratio.
     same = results.recipe.columns[worked.sums.column].name
     effect = min(alone, key=lambda one: one.term != same, default=None)
-    if effect is None:
-        reason = "Here no predictor enters the model only as itself, so none has one odds ratio that holds everywhere."
+    if effect is None or (carried := carrier(results, effect)) is None:
+        reason = "Here the formula bends or combines every predictor, so none has one odds ratio that holds everywhere."
         return [Paragraph((rule, reason))]
-    position = [column.name for column in results.recipe.columns].index(effect.term)
+    position = [column.name for column in results.recipe.columns].index(carried[0])
     added = followed.equations[0].coefficients[position]
     if effect.variable.step != 1:
         added = added * given(effect.variable.step)
+    moved = ""
+    if effect.variable.factor:
+        added = added * given(carried[1], 5)
+        moved = f" That adds {given(carried[1], 5).text} to {results.recipe.columns[position].label}."
     ratio = added.exp().to_digits(4)
     fixed = ", with the other predictors held fixed" if len(results.variables) > 1 else ""
     return [
-        Paragraph((rule, f"{_comparison(effect)}{fixed}. The ratio of their odds is")),
+        Paragraph((rule, f"{_comparison(effect)}{fixed}.{moved} The ratio of their odds is")),
         equation(Words("odds ratio"), added.exp(), ratio),
         Paragraph(
             f"In the model, the odds of {event} are {ratio.text} times as high for the first as for the second. "
@@ -77,6 +82,10 @@ def _comparison(effect: Effect) -> str:
     if effect.category is not None:
         level, reference = (at_level(variable.label, variable.level_labels[code]) for code in (effect.category, 0))
         return f"Compare a row that has {level} with one that has {reference}"
+    if variable.factor:
+        return (
+            f"Compare two rows, the first with {given(variable.factor).text} times the {variable.label} of the second"
+        )
     step = given(variable.step).text
     if variable.origin is not None:
         return f"Compare two rows, the first {step} {'day' if step == '1' else 'days'} later in {variable.label}"

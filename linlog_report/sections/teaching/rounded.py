@@ -66,4 +66,5 @@ class Rounded:
 
 def name_of(column: DesignColumn) -> str:
     """A level's 0/1 column goes in square brackets, to set it apart from the arithmetic."""
-    return f"[{column.label}]" if any(factor[0] == "level" for factor in column.factors) else column.label
+    pairs = zip(column.factors, column.factor_labels, strict=True)
+    return " × ".join(f"[{label}]" if factor[0] == "level" else label for factor, label in pairs) or column.label
