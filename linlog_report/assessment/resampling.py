@@ -11,6 +11,12 @@ MOST_PEOPLE = 50_000
 _USUAL_SAMPLE, _PEOPLE_A_COLUMN, _RAREST_CLASS = 10_000, 100, 500
 
 
+def evenly(size: int, most: int = 200) -> Array:
+    """At most `most` evenly spaced positions among `size`."""
+    most = min(size, most)
+    return ((np.arange(most) + 0.5) * size / most).astype(np.intp)
+
+
 def thinned(sample: Sample, seed: int) -> Sample:
     """The sample itself, or a systematic sample of its people within each class.
 

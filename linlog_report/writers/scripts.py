@@ -2,7 +2,7 @@
 
 import codecs
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from linlog_report.names import number_text
@@ -44,7 +44,7 @@ R = Language("reproduce.R.txt", _r_string, "data[[{}]]", "{}({})", "^")
 def script(results: Results, language: Language) -> str:
     speller, recipe, source = _Speller(results, language), results.recipe, _source(results)
     amounts = [name for name in (recipe.frequency, recipe.trials, recipe.weights) if name]
-    modelled = [*_columns(recipe.outcome), *(variable.name for variable in results.variables)]
+    modelled = list(results.data.labels)
     columns = list(dict.fromkeys([*modelled, *amounts, *filter(None, [recipe.cluster])]))
     texts = {name for name, levels in speller.levels.items() if not _are_numbers(levels)}
     dates = [variable for variable in results.variables if variable.origin and not results.spec.include_data]
@@ -99,14 +99,6 @@ def _r_encoding(encoding: str) -> str:
     return {"UTF-8-SIG": "UTF-8-BOM", "ASCII": "UTF-8", "MAC-ROMAN": "MACINTOSH"}.get(
         name, name.replace("ISO8859", "ISO-8859").replace("-LE", "LE").replace("-BE", "BE")
     )
-
-
-def _columns(expression: Expression) -> Iterator[str]:
-    if expression[0] == "column":
-        yield expression[1]
-    for part in expression:
-        if isinstance(part, tuple):
-            yield from _columns(part)
 
 
 def _are_numbers(levels: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from linlog_report.assessment.coefficients import coefficient_map
-from linlog_report.assessment.teaching.spaced import spaced
+from linlog_report.assessment.resampling import evenly
 from linlog_report.design.expressions import evaluate
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family
@@ -38,7 +38,7 @@ def plain_model(fit: Fit[Family], sample: Sample, confidence: float) -> PlainMod
 
 def _column_sizes(sample: Sample) -> Array:
     """Roughly the largest value of each design column. A level counts as 1, however rare it is."""
-    values = sample.values_in(spaced(len(sample)))
+    values = sample.values_in(evenly(len(sample)))
     for name, variable in sample.layout.variables.items():
         values[name] = np.append(values[name], [variable.minimum, variable.maximum])
 
@@ -60,7 +60,7 @@ def _spreads(fit: Fit[Family], sample: Sample, sizes: Array, linear: bool) -> tu
     if entries > _MOST_ENTRIES:
         return ()
     covariance = np.nan_to_num(fit.covariance, nan=0, posinf=0, neginf=0)
-    variances = np.einsum("jjr->jr", family.local_covariance(covariance, sample.basis[:, spaced(len(sample))]))
+    variances = np.einsum("jjr->jr", family.local_covariance(covariance, sample.basis[:, evenly(len(sample))]))
     # The mean takes over where most rows have no variance, as in a large group with one outcome.
     middling = np.maximum(np.median(variances, axis=1), 1e-4 * variances.mean(axis=1))
     typical = np.sqrt(np.maximum(middling, 0))[: family.indices].tolist()

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.linalg import solve_triangular
 
+from linlog_report.assessment.resampling import evenly
 from linlog_report.assessment.study import Study
-from linlog_report.assessment.teaching.spaced import spaced
 from linlog_report.design.sample import Sample
 from linlog_report.results.teaching import PlainModel, ShownRow, Sums, Worked
 from linlog_report.table import Array
@@ -26,7 +26,7 @@ def work_through(study: Study, linear: PlainModel) -> Worked | None:
         positions = np.arange(len(sample))
     else:
         # A rare class would otherwise have no row here.
-        positions = np.union1d(spaced(len(sample), _FEW_ROWS), [example])
+        positions = np.union1d(evenly(len(sample), _FEW_ROWS), [example])
         absent = np.setdiff1d(np.arange(len(study.outcome.classes)), sample.classes[positions])[:2]
         positions = np.union1d(positions, [np.argmax(sample.classes == code) for code in absent]).astype(np.intp)
     rows = dict(zip(positions.tolist(), _shown(study, sample.take(positions), output), strict=True))
@@ -48,7 +48,7 @@ def _probabilities(study: Study, basis: Array) -> Array:
 
 def _example(study: Study, output: int) -> int:
     """A row with something to multiply and a residual to square, whose class rounding cannot change."""
-    candidates = spaced(len(study.sample))
+    candidates = evenly(len(study.sample))
     some = study.sample.take(candidates)
     fault = 1.0 * ~some.layout.matrix(some.values, len(some))[1:].any(axis=0)
     family = study.linear.family

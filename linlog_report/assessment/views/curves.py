@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from linlog_report.assessment.averages import Sweep, average_predictions, with_band
+from linlog_report.assessment.resampling import evenly
 from linlog_report.assessment.study import Study
 from linlog_report.assessment.views.binning import scale_limits, window
 from linlog_report.assessment.views.overview import sole_number
-from linlog_report.assessment.views.points import evenly
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
+from linlog_report.assessment.resampling import evenly
 from linlog_report.assessment.study import Study
 from linlog_report.assessment.views.binning import Grouping, equal_count_edges
-from linlog_report.assessment.views.points import evenly
 from linlog_report.blocks import over_rows
 from linlog_report.design.sample import Sample
 from linlog_report.models.family import Family

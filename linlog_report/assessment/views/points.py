@@ -6,7 +6,6 @@ from linlog_report.assessment.study import Study
 from linlog_report.assessment.views.binning import MOST_POINTS
 from linlog_report.design.sample import Sample
 from linlog_report.results.views import Cloud
-from linlog_report.table import Array
 
 
 def pick_points(people: Sample, seed: int) -> Sample:
@@ -15,12 +14,6 @@ def pick_points(people: Sample, seed: int) -> Sample:
         return people
     waits = np.random.default_rng(seed).exponential(size=len(people)) / people.mass
     return people.take(np.sort(np.argpartition(waits, MOST_POINTS)[:MOST_POINTS]))
-
-
-def evenly(size: int, most: int) -> Array:
-    """At most `most` evenly spaced positions among `size`."""
-    most = min(size, most)
-    return ((np.arange(most) + 0.5) * size / most).astype(np.intp)
 
 
 def cloud(study: Study, points: Sample) -> Cloud:
