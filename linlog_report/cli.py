@@ -14,7 +14,7 @@ import click
 
 from linlog_report import __version__
 from linlog_report.errors import InputError
-from linlog_report.spec import CHOICES, make_spec
+from linlog_report.spec import CHOICES, make_spec, read_config, texts
 
 _EXAMPLES = """\b
 Examples:
@@ -29,7 +29,14 @@ _PLAIN_SIGNS = str.maketrans(
 
 
 def _one(names: str, metavar: str, text: str) -> click.Option:
-    return click.Option(names.split(), metavar=metavar, help=text)
+    return click.Option(names.split(), metavar=metavar, help=text, multiple=True, callback=_only_once)
+
+
+def _only_once(ctx: click.Context, option: click.Parameter, values: Sequence[str]) -> str | None:
+    """click would keep the last without a word."""
+    if len(set(values)) > 1:
+        raise _Refusal(f"{option.opts[-1]} is given more than once, but takes one value. Leave out all but one.")
+    return values[0] if values else None
 
 
 def _many(names: str, metavar: str, text: str) -> click.Option:
@@ -37,7 +44,7 @@ def _many(names: str, metavar: str, text: str) -> click.Option:
 
 
 def _choice(name: str, text: str) -> click.Option:
-    return click.Option([f"--{name}"], metavar="|".join(CHOICES[name]), help=text)
+    return _one(f"--{name}", "|".join(CHOICES[name]), text)
 
 
 def _switch(name: str, text: str) -> click.Option:
@@ -132,8 +139,10 @@ def main(data: str, output: Sequence[str], open: bool, quiet: bool, **options: A
     """
     from linlog_report.writers import check_paths
 
-    paths = [Path(path) for path in output] or [_default_path(data)]
     try:
+        stored = read_config(options["config"]) if options["config"] else {}
+        quiet, open = quiet or stored.get("quiet") is True, open or stored.get("open") is True
+        paths = [Path(path) for path in output or texts(stored.get("output", ()))] or [_default_path(data)]
         spec = make_spec({name: value for name, value in options.items() if value not in ((), False)})
         check_paths(paths, [Path(path) for path in (data, spec.predict_file, options["config"]) if path])
         if options["include_data"] and not any(path.suffix.lower() == ".zip" for path in paths):

@@ -69,7 +69,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     # Read before fitting, so that a typing mistake does not wait for the models.
     variables = sample.layout.variables
     coding = {name: requests.like(column, variables[name]) for name, column in rows.predictors.items()}
-    asked = [requests.typed_rows(coding, variables, spec)] if spec.predict else []
+    asked = [requests.typed_rows(coding, variables, spec, table.source.decimal)] if spec.predict else []
     if spec.predict_file is not None:
         asked.append(requests.file_rows(spec.predict_file, coding, variables, spec))
 

@@ -23,6 +23,8 @@ CHOICES = {
     "decimal": (".", ","),
 }
 
+_OF_THE_COMMAND = ("output", "quiet", "open")  # a config file may hold these too
+
 
 class Cut(NamedTuple):
     """The rule that makes an event from a number, such as `< 2500`."""
@@ -125,12 +127,14 @@ def make_spec(options: Mapping[str, Any]) -> Spec:
     """Validate options as typed in Python, on the command line or in a `config` file. `None` means not given."""
     given = {name: value for name, value in options.items() if value is not None}
     if config := given.pop("config", None):
-        stored = read_config(config)
+        stored = {name: value for name, value in read_config(config).items() if name not in _OF_THE_COMMAND}
         # A model named on the command line replaces the stored one, whichever way each is written.
         if "formula" in given:
             stored = {name: stored[name] for name in stored.keys() - {"outcome", "predictors", "exclude"}}
         elif given.keys() & {"outcome", "predictors"}:
             stored.pop("formula", None)
+        if "predictors" in given:
+            stored.pop("exclude", None)
         given = stored | given
     defaults = {option.name: option.default for option in fields(Spec)}
     values: dict[str, Any] = {}
@@ -176,7 +180,7 @@ def _converter(name: str, default: object) -> Callable[[Any], object]:
         return special[name]
     if isinstance(default, bool):
         return _switch
-    return _texts if default == () else _text
+    return texts if default == () else _text
 
 
 def _expected(name: str) -> str:
@@ -207,7 +211,7 @@ def _pairs(mapping: Mapping[Any, Any]) -> list[str]:
     return [f"{key}={_text(value)}" for key, value in mapping.items()]
 
 
-def _texts(value: object) -> tuple[str, ...]:
+def texts(value: object) -> tuple[str, ...]:
     if isinstance(value, Mapping):
         return tuple(_pairs(value))
     return tuple(map(_text, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))

@@ -39,9 +39,11 @@ def like(column: Column, variable: Variable) -> Column:
     return replace(column, values=np.empty(0, dtype=np.int32), levels=variable.levels, level_numbers=numbers)
 
 
-def typed_rows(columns: Mapping[str, Column], variables: Mapping[str, Variable], spec: Spec) -> Requested:
-    """From --predict."""
-    rows = [_parse(row, columns, variables, spec) for row in spec.predict]
+def typed_rows(
+    columns: Mapping[str, Column], variables: Mapping[str, Variable], spec: Spec, mark: str | None
+) -> Requested:
+    """From --predict. `mark` is the table's decimal mark, if it has one."""
+    rows = [_parse(row, columns, variables, spec, mark) for row in spec.predict]
     return Requested(
         values={name: np.array([row.get(name, one.typical) for row in rows]) for name, one in variables.items()},
         assumed={name: np.array([name not in row for row in rows], dtype=bool) for name in variables},
@@ -88,7 +90,11 @@ def predict_requested(study: Study, parts: Sequence[Requested]) -> tuple[Predict
 
 
 def _parse(
-    row: str | Mapping[str, str], columns: Mapping[str, Column], variables: Mapping[str, Variable], spec: Spec
+    row: str | Mapping[str, str],
+    columns: Mapping[str, Column],
+    variables: Mapping[str, Variable],
+    spec: Spec,
+    mark: str | None,
 ) -> dict[str, float]:
     names = list(columns)
     if isinstance(row, str):
@@ -100,6 +106,11 @@ def _parse(
     parsed = {}
     for name, text in pairs:
         variable = variables[name]
+        if mark == "." and variable.kind == "number" and re.fullmatch(r"-?\d+,(?!\d{3}$)\d+", text):
+            raise InputError(
+                f"--predict gives {quoted(name)} the value {text}, but the table's numbers have decimal points.",
+                hint="Write one number with a point, or repeat --predict for each prediction.",
+            )
         by_label = None if find(text, variable.levels) else find(text, variable.level_labels)
         text = text if by_label is None else variable.levels[variable.level_labels.index(by_label)]
         parsed[name] = parse_value(text, columns[name], spec)

@@ -5,10 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report.design.sample import Sample
+from linlog_report.design.variables import mean_and_sd
+from linlog_report.results.data import Variable
 from linlog_report.table import Array
 
 MOST_PEOPLE = 50_000
 _USUAL_SAMPLE, _PEOPLE_A_COLUMN, _RAREST_CLASS = 10_000, 100, 500
+_FAR, _MOST_EXTREME = 14, 1_000  # SDs, whose square is 2% of the usual sample's; people
 
 
 def evenly(size: int, most: int = 200) -> Array:
@@ -20,11 +23,15 @@ def evenly(size: int, most: int = 200) -> Array:
 def thinned(sample: Sample, seed: int) -> Sample:
     """The sample itself, or a systematic sample of its people within each class.
 
-    A class too rare for that is sampled more heavily, and weighted down to match.
+    A class too rare for that is sampled more heavily, and every extreme row is taken; both are weighted down to match.
     """
     if sample.people <= MOST_PEOPLE:
         return sample
-    people = np.bincount(sample.classes, sample.count)
+    extreme, ordinary = _extreme_rows(sample), sample.count.copy()
+    ordinary[extreme] = 0
+    people = np.bincount(sample.classes, ordinary)
+    if not people.all():
+        extreme, ordinary, people = extreme[:0], sample.count, np.bincount(sample.classes, sample.count)
     needed = max(_USUAL_SAMPLE, _PEOPLE_A_COLUMN * sample.width, _RAREST_CLASS * sample.people / people.min())
     fair = people * min(needed, MOST_PEOPLE) / sample.people
     taken = np.maximum(fair, np.minimum(people, _RAREST_CLASS)).round().astype(np.intp)
@@ -35,13 +42,34 @@ def thinned(sample: Sample, seed: int) -> Sample:
         start + (np.arange(taken[code]) + offset) * people[code] / taken[code]
         for code, start in zip(class_order, starts, strict=True)
     ]
-    picks = order[np.searchsorted(np.cumsum(sample.count[order]), np.concatenate(marks), "right")]
+    picks = order[np.searchsorted(np.cumsum(ordinary[order]), np.concatenate(marks), "right")]
     rows, count = np.unique(picks, return_counts=True)
-    part = sample.take(rows).counted(count.astype(float))
-    if (taken <= fair + 1).all():
+    part = sample.take(np.append(rows, extreme)).counted(np.append(count, sample.count[extreme]).astype(float))
+    if (taken <= fair + 1).all() and not len(extreme):
         return part
-    weight = (people / taken)[part.classes] * (1 if part.weight is None else part.weight)
+    stands_for = np.append((people / taken)[sample.classes[rows]], np.ones(len(extreme)))
+    weight = stands_for * (1 if part.weight is None else part.weight)
     return replace(part, weight=weight / np.average(weight, weights=part.count))
+
+
+def _extreme_rows(sample: Sample) -> Array:
+    """Those with a number so far out that drawing them, or not, would sway a sample's whole sum of squares."""
+    distance = np.zeros(len(sample))
+    spreads = [
+        (sample.values[name], one.mean, one.sd) for name, one in sample.layout.variables.items() if _reaches_far(one)
+    ]
+    if len(np.unique(sample.y[:1000])) > sample.classes.max() + 1:  # a number, not classes
+        spreads.append((sample.y, *mean_and_sd(sample.y, sample.mass)))
+    for values, mean, sd in spreads:
+        distance = np.fmax(distance, np.abs(values - mean) / sd)
+    far = np.flatnonzero(distance > _FAR)
+    far = far[np.argsort(-distance[far], kind="stable")]
+    return far[np.cumsum(sample.count[far]) <= _MOST_EXTREME]
+
+
+def _reaches_far(variable: Variable) -> bool:
+    reach = max(variable.maximum - variable.mean, variable.mean - variable.minimum)
+    return variable.kind == "number" and reach > _FAR * variable.sd
 
 
 def one_row_each(sample: Sample) -> Sample:

@@ -97,7 +97,7 @@ def fit_logistic_side(
     if spec.firth and not has_firth:
         raise InputError(
             "--firth is for binary and nominal outcomes, and this one is ordinal.",
-            hint="Leave it out, or add --kind nominal.",
+            hint="Leave it out, or use --kind nominal without --order.",
         )
     fit = fit_unless_separated(sample, family, start)
     if isinstance(fit, Separation):

@@ -129,7 +129,9 @@ def _logistic_shares(study: Study, family: LogisticFamily, train: Sample, test: 
             return shares
         present, family, start = seen, CumulativeLogit(family.scale[0, seen].tolist()), None
         train = replace(train, classes=np.searchsorted(seen, train.classes).clip(max=len(seen) - 1))
-    likelihood = Likelihood(family, train, bool(study.logistic and study.logistic.firth), RIDGE)
+    # On a sample of the rows, Firth's penalty would pull far harder than it does on the reported fit.
+    firth = bool(study.logistic and study.logistic.firth) and not study.is_sampled
+    likelihood = Likelihood(family, train, firth, RIDGE)
     peak = maximise(likelihood, likelihood.null if start is None else start, tolerance=1e-7)
     shares[present] = family.probabilities(*family.at(peak.params, train.basis[:, test]))
     return shares

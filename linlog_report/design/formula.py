@@ -114,7 +114,10 @@ def _checked(token: re.Match[str]) -> tuple[str, str]:
         hints = {
             "|": "Random effects are not fitted here; use --cluster for rows that come in groups.",
             ",": "Join predictors with +. Each function takes one value.",
-        } | dict.fromkeys("<>=", "Put ~ after the outcome. Use --cut to split the outcome at a value.")
+        } | dict.fromkeys(
+            "<>=",
+            "Only ~ follows the outcome. Split the outcome with --cut, or a predictor in a new column.",
+        )
         raise InputError(f"A formula cannot hold {quoted(text)}.", hints.get(text, hint))
     return kind, text
 

@@ -48,12 +48,13 @@ def columns_to_read(spec: Spec) -> Request:
     if typed and spec.exclude and not typed.has_dot:
         raise InputError("--exclude has nothing to trim, as the formula names its predictors.", "Leave it out.")
     names = [spec.outcome, *(typed.names if typed else ()), spec.frequency, spec.trials, spec.weights]
+    ordered = (spec.outcome,) if spec.order and spec.outcome else ()  # its levels may mix numbers and words
     return Request(
         names=tuple(name for name in names if name is not None),
         lists=spec.predictors,
         everything=typed.has_dot if typed else not spec.predictors,
         exclude=spec.exclude,
-        categorical=spec.categorical + (typed.categorical if typed else ()),
+        categorical=spec.categorical + (typed.categorical if typed else ()) + ordered,
         labels=(spec.cluster,) if spec.cluster else (),
     )
 
@@ -80,7 +81,7 @@ def assign_roles(table: Table, spec: Spec) -> Roles:
         taken = {*outcome, *design.values(), *match_all(spec.exclude, table.header)}
         predictors, notices = usable_predictors(table, taken)
         if not design.keys() & {"frequency", "trials", "weights"}:
-            refuse_tally(table, outcome, predictors)
+            refuse_tally(table, outcome[0], predictors)
     if not typed and outcome[0] in predictors:
         raise InputError(f"{quoted(outcome[0])} is both the outcome and a predictor.", "Take it out of -x.")
     formula = typed.expand(spelt, predictors) if typed else main_effects(outcome[0], predictors)

@@ -1,5 +1,6 @@
 """A table of counts that is about to be read as one row a person."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,26 +8,40 @@ import numpy as np
 from linlog_report.errors import InputError
 from linlog_report.names import folded, quoted
 from linlog_report.spec import shell_word
-from linlog_report.table import Array, Table
+from linlog_report.table import Array, Column, Table
 
-_COUNT_NAMES = ("freq", "frequency", "count", "counts", "n")
+_COUNT = re.compile(r"[\W_]*(freq|frequency|counts?|n)\W*")
+_SHARE = re.compile(r"[\W_]*(cum\w*\W*)?(pct|perc|percent|percentage|prop|proportion|share)?\W*")
 _FEWEST_CELLS_LISTED = 0.5  # of all the combinations; a table may leave out its empty cells
 
 
-def refuse_tally(table: Table, outcome: Sequence[str], predictors: Sequence[str]) -> None:
+def refuse_tally(table: Table, outcome: str, predictors: Sequence[str]) -> None:
     """Where each combination of the other columns occurs once beside a count, that count is no predictor."""
-    for name in predictors:
+    kept = [name for name in predictors if not _SHARE.fullmatch(folded(name))]
+    for name in kept:
         counts = table.columns[name]
-        if folded(name) not in _COUNT_NAMES or counts.levels is not None or len(predictors) < 2:
+        if len(kept) < 2 or not _COUNT.fullmatch(folded(name)) or not _holds_counts(counts):
             continue
-        known = counts.values[~counts.missing]
-        others = [table.columns[other].values for other in (*outcome, *predictors) if other != name]
-        if known.min() >= 0 and not (known % 1).any() and _lists_each_cell_once(others):
-            raise InputError(
-                f"This looks like a table of counts: each combination of the other columns has one row, and "
-                f"{quoted(name)} says how many cases it stands for.",
-                hint=f"Add --frequency {shell_word(name)}. If it is a measurement, name the predictors with -x.",
-            )
+        y, others = table.columns[outcome], [table.columns[other].values for other in kept if other != name]
+        # With one row a group, the outcome cannot be a class that is tallied.
+        by_group = _lists_each_cell_once(others)
+        if by_group and _holds_counts(y) and np.nanmax(y.values) > 1 and not (y.values > counts.values).any():
+            raise _tally(name, "--trials", f"how many cases {quoted(outcome)} is counted among")
+        if not by_group and _lists_each_cell_once([*others, y.values]):
+            raise _tally(name, "--frequency", "how many cases it stands for")
+
+
+def _tally(name: str, option: str, meaning: str) -> InputError:
+    return InputError(
+        "This looks like a table of counts: each combination of the other columns has one row, and "
+        f"{quoted(name)} says {meaning}.",
+        hint=f"Add {option} {shell_word(name)}. If it is a measurement, name the predictors yourself.",
+    )
+
+
+def _holds_counts(column: Column) -> bool:
+    known = column.values[~column.missing]
+    return column.levels is None and bool(known.min() >= 0) and not (known % 1).any()
 
 
 def _lists_each_cell_once(columns: Sequence[Array]) -> bool:

@@ -13,7 +13,7 @@ from linlog_report.design.steps import are_whole, with_step
 from linlog_report.errors import InputError
 from linlog_report.names import find, match, quoted
 from linlog_report.results.data import Expression, Variable
-from linlog_report.spec import Spec
+from linlog_report.spec import Spec, shell_word
 from linlog_report.table import Array, Column
 
 
@@ -158,5 +158,5 @@ def mean_and_sd(values: Array, mass: Array) -> tuple[float, float]:
 def _not_a_category(column: Column, option: str) -> InputError:
     return InputError(
         f"{option} needs a category, but {quoted(column.name)} holds numbers.",
-        hint=f"Add --categorical {quoted(column.name)} to treat its numbers as levels.",
+        hint=f"Add --categorical {shell_word(column.name)} to treat its numbers as levels.",
     )

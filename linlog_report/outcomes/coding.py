@@ -13,6 +13,7 @@ from linlog_report.errors import InputError, Notice
 from linlog_report.formatting import compact
 from linlog_report.names import find, listing, number_text, quoted
 from linlog_report.outcomes.words import event_level, scale_order
+from linlog_report.reading import labelled_codes
 from linlog_report.results.data import Outcome
 from linlog_report.spec import Cut, Kind, Spec
 from linlog_report.table import Array, Column
@@ -43,14 +44,16 @@ def code_outcome(rows: Rows, spec: Spec, choices: Choices) -> tuple[Outcome, Arr
         value = column.levels[column.values[0]] if column.levels else number_text(column.values[0])
         raise InputError(
             f"The outcome {quoted(column.name)} is {quoted(value)} in every row used, so there is nothing to explain.",
-            hint="Choose an outcome that varies.",
+            hint=rows.notices[0].message if rows.gaps else "Choose an outcome that varies.",
         )
     kind, notices = _kind(column, spec)
     for option, only in _APPLIES_TO.items():
         if getattr(spec, option) and kind != only:
             raise InputError(
                 f"--{option} applies only to {only} outcomes, and {quoted(column.name)} is being treated as {kind}.",
-                hint="For a number, --cut makes the event." if option == "event" else "Leave it out, or change --kind.",
+                hint="For a number, --cut makes the event."
+                if (option, kind) == ("event", "continuous")
+                else "Leave it out, or change --kind or --order.",
             )
     if column.name in choices.references and kind in ("continuous", "ordinal"):
         raise InputError(
@@ -60,13 +63,17 @@ def code_outcome(rows: Rows, spec: Spec, choices: Choices) -> tuple[Outcome, Arr
     if spec.threshold != Spec().threshold and kind in ("ordinal", "nominal"):
         raise InputError(
             f"--threshold applies only to two classes, and {quoted(column.name)} is being treated as {kind}.",
-            hint="Leave it out, or use --event to set one class against the others.",
+            hint="Leave it out. To set one class against the others, use --event without --kind or --order.",
         )
     if kind == "continuous":
         coding = _continuous(column, rows, spec, choices)
     else:
         column = _as_levels(column)
         coding = {"binary": _binary, "ordinal": _ordinal, "nominal": _nominal}[kind](column, spec, choices)
+    if kind in ("continuous", "ordinal") and column.level_numbers:
+        notices += labelled_codes(
+            column.name, coding.y, dict(zip(column.level_numbers, column.levels or (), strict=True))
+        )
     outcome = Outcome(
         name=column.name,
         label=choices.label(column),

@@ -2,6 +2,7 @@
 
 from linlog_report.reading.new_rows import NewRows, parse_value, read_new_rows
 from linlog_report.reading.request import Request
+from linlog_report.reading.suspects import labelled_codes
 from linlog_report.reading.tables import describe_columns, read_table
 from linlog_report.reading.usable import usable_predictors
 
@@ -9,6 +10,7 @@ __all__ = [
     "NewRows",
     "Request",
     "describe_columns",
+    "labelled_codes",
     "parse_value",
     "read_new_rows",
     "read_table",

@@ -1,5 +1,6 @@
 """What a column holds: numbers, dates or levels. One set of rules serves every format."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from linlog_report.reading import dates, levels, numbers
 from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
 from linlog_report.reading.distinct import Distinct, distinct_values
 from linlog_report.reading.gaps import Gaps, gaps_for
-from linlog_report.reading.suspects import labelled_codes, sentinels, unlabelled_summary
+from linlog_report.reading.suspects import labelled_codes, sentinels, unlabelled_mean
 from linlog_report.reading.usable import has_identifier_name
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Column
@@ -49,13 +50,25 @@ class UnusableError(InputError):
 
 def context_for(cells: Cells, spec: Spec) -> Context:
     convention = numbers.Convention(spec.decimal, numbers.shown_mark(cells.head), cells.source.separator)
-    return Context(cells.row_numbers, gaps_for(spec.missing), convention, spec.exact_levels)
+    return Context(cells.row_numbers, _gaps(spec, convention), convention, spec.exact_levels)
+
+
+def _gaps(spec: Spec, convention: numbers.Convention) -> Gaps:
+    for entry in spec.missing if (convention.given or convention.shown) == "," else ():
+        if re.fullmatch(r"-?\d+,\d+", entry):
+            raise InputError(
+                f"In a table with decimal commas, --missing={entry} could be one value or two.",
+                hint=f"Write {entry.replace(',', '.')} for one value, or repeat --missing for each of two.",
+            )
+    return gaps_for(spec.missing)
 
 
 def type_column(name: str, raw: RawColumn, context: Context, named: bool, as_levels: bool) -> Typed:
     if is_nameless(name) and not named:
         raise UnusableError(name, "it has no name in the header")
-    typed = ready_numbers(name, raw, context, as_levels) or _from_text(name, raw, context, named, as_levels)
+    as_typed = as_levels and raw.is_text and raw.stored is None  # 1.1 and 1.10 may be different codes
+    ready = None if as_typed else ready_numbers(name, raw, context, as_levels)
+    typed = ready or _from_text(name, raw, context, named, as_levels)
     if typed.column.levels is None and typed.column.origin is None:
         typed = _finish_numbers(typed, raw, context, as_levels)
     if typed.column.missing.all():
@@ -138,7 +151,7 @@ def _from_text(name: str, raw: RawColumn, context: Context, named: bool, as_leve
     if raw.categories is None:
         found = numbers.read_numbers(distinct)
         if as_levels:
-            if found.fits.all() and np.abs(found.values).max() <= 1e15:
+            if found.fits.all() and np.abs(found.values).max() <= 1e15 and not _are_codes(distinct, found.values):
                 return text_numbers(name, distinct, found, context)
         elif _are_numbers(name, distinct, found.fits):
             return text_numbers(name, distinct, found, context)
@@ -149,6 +162,14 @@ def _from_text(name: str, raw: RawColumn, context: Context, named: bool, as_leve
     column, notices = levels.text_levels(name, distinct, raw, context.exact_levels)
     as_typed = set(column.levels or ()) == set(distinct.texts.to_pylist())
     return Typed(column, notices, plain=distinct.usual_gaps and as_typed)
+
+
+def _are_codes(distinct: Distinct, values: Array) -> bool:
+    """Whether the spelling matters: 1.1 beside 1.10, or 02139. It does not for 2 beside 2.0."""
+    texts = pc.utf8_trim_whitespace(distinct.texts)
+    fractions = values % 1 != 0
+    collide = len(pc.unique(texts.filter(fractions))) > len(np.unique(values[fractions]))
+    return collide or bool(pc.any(pc.match_substring_regex(texts, r"^0\d{3}")).as_py())
 
 
 def _most(distinct: Distinct, among: Array) -> bool:
@@ -201,5 +222,5 @@ def _finish_numbers(typed: Typed, raw: RawColumn, context: Context, as_levels: b
     if as_levels or labelled:
         return replace(typed, column=levels.number_levels(name, values, raw.value_labels))
     suspects = labelled_codes(name, values, raw.value_labels) or sentinels(name, values)
-    doubts = [*suspects, *unlabelled_summary(name, values, context.row_numbers)]
+    doubts = [*suspects, *unlabelled_mean(name, values, context.row_numbers)]
     return replace(typed, column=Column(name, values), notices=[*typed.notices, *doubts])

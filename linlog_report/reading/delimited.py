@@ -116,11 +116,14 @@ def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterat
     return csv.reader(lines, delimiter=separator, skipinitialspace=spaced)
 
 
+def _lines(data: bytes, shape: _Shape) -> Iterable[str]:
+    return io.TextIOWrapper(io.BytesIO(data), shape.encoding, newline="")
+
+
 def _without_spaces(data: bytes, shape: _Shape) -> bytes:
     """The same rows with one separator between fields, in UTF-8."""
-    lines = io.TextIOWrapper(io.BytesIO(data), shape.encoding, newline="")
     with io.TextIOWrapper(target := io.BytesIO(), "utf-8", newline="") as text:
-        csv.writer(text, delimiter=shape.separator).writerows(_split(lines, shape.separator, spaced=True))
+        csv.writer(text, delimiter=shape.separator).writerows(_split(_lines(data, shape), shape.separator, spaced=True))
         text.flush()
         return target.getvalue()
 
@@ -147,8 +150,10 @@ def _parse(file: File, shape: _Shape, fields: Sequence[int]) -> tuple[Any, Array
     table, odd = _arrow_table(file, shape, fields, threads=True)
     if table is None:  # only a parse on one thread numbers the odd rows
         table, odd = _arrow_table(file, shape, fields, threads=False)
-    file.data = b""
     first = shape.header_row + 1
+    if b'"' in file.data and file.data.count(b"\n") > first + table.num_rows + len(odd) - 1:
+        _refuse_swallowed_rows(file, shape)
+    file.data = b""
     row_numbers = np.delete(np.arange(first, first + table.num_rows + len(odd)), [number - first for number in odd])
     last_cell = (table.columns[-1][-1].as_py() or "") if table.num_rows else ""
     if _swallows_rows(last_cell, shape):
@@ -225,6 +230,16 @@ def _swallows_rows(cell: str, shape: _Shape) -> bool:
     return any(line.count(shape.separator) >= max(1, shape.width - 1) for line in cell.splitlines()[1:])
 
 
+def _refuse_swallowed_rows(file: File, shape: _Shape) -> None:
+    """Two stray quotes in one column, such as ditto marks, make a single well-formed cell of the rows between them."""
+    for number, row in enumerate(_split(_lines(file.data, shape), shape.separator), 1):
+        for cell in row:
+            breaks = cell.count("\n")
+            fills_rows = breaks and cell.count(shape.separator) == breaks * (shape.width - 1) > 0
+            if fills_rows and any(map(is_number, re.split(f"[\n{re.escape(shape.separator)}]", cell))):
+                raise _open_quote(file.name, f"A cell in row {number}")
+
+
 def _refuse_misfits(name: str, misfits: Mapping[int, Row], shape: _Shape, data: range) -> None:
     """A row of the wrong width can only be a note: a comment, or words outside the data."""
     for number, row in misfits.items():
@@ -254,6 +269,6 @@ def _wrong_width(name: str, number: int, row: Row, shape: _Shape) -> InputError:
 
 def _open_quote(name: str, cell: str) -> InputError:
     return InputError(
-        f'{cell} of {quoted(name)} runs on over the rows below it, as it opens a double quote (") and never closes it.',
+        f'{cell} of {quoted(name)} runs on over the rows below it: it opens a double quote (") and does not close it.',
         hint="Remove that quote, or add the closing one.",
     )

@@ -27,7 +27,8 @@ _SUMMARY = re.compile(
 )
 # These could be names or levels, so they count only beside one of the above.
 _LESSER_SUMMARY = re.compile(
-    r"(n|count|sd|se|std|var|variance|standard (deviation|error)|(min|max)(imum)?|range|mode) ?:?"
+    r"(n|count|s\.?[de]\.?|sem|var|variance|(std?|standard)\.? ?((dev|err)[a-z]*\.?[ps]?)?|(min|max)(imum)?\.?"
+    r"|range|mode|iqr|q[13]|cv|(95% )?ci|skew(ness)?|kurtosis|percent|%) ?:?"
 )
 
 

@@ -14,6 +14,9 @@ from linlog_report.reading.cells import INVISIBLE, RawColumn, narrow
 from linlog_report.reading.distinct import Distinct
 from linlog_report.table import Array, Column
 
+# Merged only where both sides occur. Beside other levels, 0 and 1 may be codes for something else.
+_SYNONYMS = (("yes y true 1", "no n false 0"), ("male m man", "female f woman"))
+
 
 def text_levels(name: str, distinct: Distinct, raw: RawColumn, exact: bool) -> tuple[Column, list[Notice]]:
     """Levels in the column's own order, or sorted ignoring case, with spellings of one level merged."""
@@ -40,7 +43,7 @@ def text_levels(name: str, distinct: Distinct, raw: RawColumn, exact: bool) -> t
     if not merges:
         return column, []
     message = (
-        f"In {quoted(name)}, different spellings of one level (in case or spacing, say) were merged: "
+        f"In {quoted(name)}, different spellings of one level (in case, spacing or abbreviation) were merged: "
         f"{'; '.join(merges[:6])}{'; and more' if merges[6:] else ''}. Use --exact-levels to keep them apart."
     )
     return column, [Notice("levels_merged", "info", message)]
@@ -87,4 +90,8 @@ def _spellings(counts: Counter[str]) -> list[list[str]]:
     groups = defaultdict(list)
     for text in sorted(counts, key=lambda text: (-uses[plain[text]], -counts[text], text != plain[text], text)):
         groups[plain[text].casefold() if ignore_case else plain[text]].append(text)
+    for pair in _SYNONYMS:
+        sides = [[word for word in groups if word in side.split()] for side in pair]
+        if all(sides) and (len(groups) == sum(map(len, sides)) or not {"0", "1"} & groups.keys()):
+            return [[text for word in side for text in groups.pop(word)] for side in sides] + list(groups.values())
     return list(groups.values())

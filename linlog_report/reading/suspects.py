@@ -17,7 +17,7 @@ _NO_ANSWER = re.compile(
     r"|not (applicable|answered|asked|ascertained|measured|stated)",
     re.IGNORECASE,
 )
-_FEWEST_PARTS_OF_A_TOTAL = 5
+_FEWEST_PARTS_OF_A_MEAN = 5
 
 
 def sentinels(name: str, values: Array) -> list[Notice]:
@@ -53,31 +53,22 @@ def labelled_codes(name: str, values: Array, labels: Mapping[Any, str]) -> list[
     return [Notice("suspicious_code", "warning", message)]
 
 
-def unlabelled_summary(name: str, values: Array, row_numbers: Array) -> list[Notice]:
-    """A last value that is the sum or the mean of those above it."""
+def unlabelled_mean(name: str, values: Array, row_numbers: Array) -> list[Notice]:
+    """A last value that is the mean of those above it."""
     parts, last = values[:-1], float(values[-1])
-    if len(parts) < _FEWEST_PARTS_OF_A_TOTAL:
-        return []
-    found = "sum" if _is_sum(last, parts) else "mean" if _is_mean(last, parts) else None
-    if found is None:
+    if not _is_mean(last, parts):
         return []
     message = (
-        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the {found} of all the rows above it. "
+        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the mean of all the rows above it. "
         "It was read as data; if it only sums them up, delete the row."
     )
     return [Notice("suspicious_code", "warning", message)]
-
-
-def _is_sum(last: float, parts: Array) -> bool:
-    if not last > np.fmax.reduce(parts) or (parts > 0).sum() < _FEWEST_PARTS_OF_A_TOTAL:
-        return False
-    return bool(np.isclose(last, np.nansum(parts), rtol=1e-6, atol=0))
 
 
 def _is_mean(last: float, parts: Array) -> bool:
     """A measurement can equal the mean by chance, but not with more decimals than all the others have."""
     places = len(np.format_float_positional(last, precision=6).partition(".")[2])
     head = parts[:HEAD_ROWS][~np.isnan(parts[:HEAD_ROWS])]
-    if not places or len(head) < _FEWEST_PARTS_OF_A_TOTAL or (head != head.round(places - 1)).any():
+    if not places or len(head) < _FEWEST_PARTS_OF_A_MEAN or (head != head.round(places - 1)).any():
         return False
     return bool(abs(np.nanmean(parts) - last) <= 0.51 * 10.0**-places)

@@ -15,6 +15,7 @@ from linlog_report.names import listing, number_text
 from linlog_report.reading.columns import Typed, UnusableError, context_for, type_column
 from linlog_report.reading.formats import read_cells
 from linlog_report.reading.request import Request, Search, roles, search_for
+from linlog_report.reading.totals import without_totals
 from linlog_report.reading.usable import reason_to_set_aside
 from linlog_report.spec import Spec
 from linlog_report.table import Column, Table
@@ -72,7 +73,7 @@ def read_table(source: Any, request: Request, spec: Spec) -> Table:
     )
     unusable = {name: result for name, result in results.items() if isinstance(result, str)}
     notices = (*cells.notices, *(notice for each in typed for notice in each.notices))
-    return Table(origin, cells.header, columns, cells.row_numbers, unusable, notices)
+    return without_totals(Table(origin, cells.header, columns, cells.row_numbers, unusable, notices))
 
 
 @managed_memory()

@@ -14,22 +14,29 @@ _IDENTIFIER = re.compile(
     r"|^(row|case|obs|observation|record|serial|subject|subj|participant|respondent|patient|student|person"
     r"|individual|customer|user) ?(id|no|nr|num|number|code)?$"
 )
-_OFTEN_A_MEASURE = ("index", "no", "nr", "obs", "row", "case", "record")  # where their values repeat
-_FEWEST_IDENTITIES = 8  # a seven-point party_id is a scale
-_ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12
-# What Qualtrics writes before the answers.
-_SURVEY_RECORDS = re.compile(
-    r"(start|end|recorded)date|status|ipaddress|progress|duration\W*in\W*seconds\W*|finished|responseid|userlanguage"
-    r"|recipient(firstname|lastname|email)|externalreference|location(latitude|longitude)|distributionchannel"
+# Where values repeat the name must be surer: `party_id` and `obs` can be measures.
+_GROUP_IDENTIFIER = re.compile(
+    r"u?id|(subject|subj|participant|respondent|patient|student|person|individual|customer|user) ?(id|no|nr|number)?"
+    r"|(child|family|household|hh|school|class|teacher|firm|store|site|hospital|clinic|cluster|group|record) ?id"
 )
-_FEWEST_SURVEY_RECORDS = 5
+_FEWEST_IDENTITIES = 8
+_ROW_NAMES = ("rownames", "row.names")  # as R writes them; they can look like any number, such as 1978.12
+# What Qualtrics writes beside the answers, as it spells them. Only the first set could not be a user's own.
+_QUALTRICS_ONLY = re.compile(
+    r"ResponseId|IPAddress|RecordedDate|Duration \(in seconds\)|DistributionChannel|UserLanguage|ExternalReference"
+    r"|Recipient(FirstName|LastName|Email)|Q_(Recaptcha|RelevantID)\w+"
+)
+_QUALTRICS_TOO = re.compile(r"(Start|End)Date|Status|Progress|Finished|Location(Latitude|Longitude)|Q\w+_TEXT")
 _NOT_AN_AMOUNT = "it looks like an identifier; name it with -x to use it"
-_NOT_AN_ANSWER = "it is the survey tool’s own record, not an answer; name it with -x to use it"
+_NOT_AN_ANSWER = "it is one of the columns that Qualtrics adds to the answers; name it with -x to use it"
 
 
 def has_identifier_name(name: str) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.:\s]+", " ", name).strip().lower()
-    return _IDENTIFIER.search(words) is not None
+    return _IDENTIFIER.search(_words(name)) is not None
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.:\s]+", " ", name).strip().lower()
 
 
 def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], list[Notice]]:
@@ -56,14 +63,15 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
 
 
 def _survey_records(header: Sequence[str]) -> list[str]:
-    """Only a whole block of them is sure: a lone `status` or `progress` is the user's own."""
-    found = [name for name in header if _SURVEY_RECORDS.fullmatch(re.sub(r"[\s_]", "", folded(name)))]
-    return found if len(found) >= _FEWEST_SURVEY_RECORDS else []
+    sure = list(filter(_QUALTRICS_ONLY.fullmatch, header))
+    return [*sure, *filter(_QUALTRICS_TOO.fullmatch, header)] if len(sure) > 1 else []
 
 
 def _identifies_groups(column: Column) -> bool:
-    """An identifier whose values repeat, as a patient's does over several visits. `student` may just be yes or no."""
-    if not has_identifier_name(column.name) or folded(column.name) in _OFTEN_A_MEASURE:
+    """An identifier whose values repeat, as a patient's does over several visits. `subject` may be Maths or Art."""
+    if not _GROUP_IDENTIFIER.fullmatch(_words(column.name)):
+        return False
+    if column.levels is not None and not all(re.search(r"\d", level) for level in column.levels):
         return False
     values = column.values[~column.missing]
     return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and not (values % 1).any()

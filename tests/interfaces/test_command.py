@@ -123,3 +123,23 @@ def test_standard_input_in_an_accented_folder_on_a_windows_console(tmp_path):
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"(-" in done.stdout  # a minus sign must survive
     assert "Größe" in (folder / "input-report.html").read_text(encoding="utf-8")
+
+
+def test_an_option_that_takes_one_value_is_not_given_two(tmp_path):
+    simulated().to_csv(tmp_path / "table.csv", index=False)
+
+    result = CliRunner().invoke(main, [str(tmp_path / "table.csv"), "-y", "y", "-y", "flag"])
+
+    assert result.exit_code == 2
+    assert "--outcome is given more than once" in result.output
+
+
+def test_a_config_file_can_name_the_output_and_yields_its_exclusions_to_named_predictors(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    simulated().to_csv("table.csv", index=False)
+    (tmp_path / "a.toml").write_text('outcome = "y"\nexclude = "x"\noutput = ["out.json"]\nquiet = true\n')
+
+    result = CliRunner().invoke(main, ["table.csv", "--config", "a.toml", "-x", "x"])
+
+    assert (result.exit_code, result.output) == (0, "")
+    assert json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))["provenance"]["formula"] == "y ~ x"

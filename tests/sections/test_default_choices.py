@@ -45,7 +45,7 @@ def test_what_qualtrics_records_about_a_response_is_not_a_predictor():
         "Status": random.choice(["IP Address", "Survey Preview"], 300),
         "Progress": random.choice([100, 80], 300),
         "Duration (in seconds)": random.integers(60, 900, 300),
-        "Finished": random.choice([True, False], 300),
+        "UserLanguage": random.choice(["EN", "DE"], 300),
         "LocationLatitude": np.where(random.random(300) < 0.5, np.nan, random.normal(40, 2, 300)),
     }
 
@@ -148,3 +148,30 @@ def test_a_level_that_is_a_comparison_needs_no_equals_sign():
 
     assert "with ESR > 20" in str(report)
     assert "with pay >50K than with pay <=50K" in plain(findings(report.results))
+
+
+def test_events_out_of_a_count_are_sent_to_trials_and_a_percentage_hides_no_tally():
+    with pytest.raises(InputError, match="Add --trials n"):
+        analyze(
+            pd.DataFrame({"arm": [*"aabb"], "sex": [*"fmfm"], "n": [100, 90, 80, 90], "events": [30, 20, 10, 20]}),
+            "events",
+        )
+    with pytest.raises(InputError, match="Add --frequency _freq"):
+        analyze(tally().assign(pct=lambda rows: rows.Freq / 2.49).rename(columns={"Freq": "_freq"}), "fell")
+
+
+def test_measures_with_names_like_records_stay_predictors():
+    random = np.random.default_rng(0)
+    names = ["party_id", "obs", "status", "progress", "finished", "location_latitude", "location_longitude"]
+    frame = simulated().join(pd.DataFrame(random.integers(0, 11, (300, 7)), columns=names))
+
+    report = analyze(frame.assign(subject=np.resize([*"abcdefghi"], 300)), "y")
+
+    assert not messages(report, "column_set_aside") + messages(report, "repeated_identifier")
+
+
+def test_an_outcome_left_constant_by_gaps_blames_the_empty_column():
+    frame = simulated().assign(other=lambda rows: rows.z.where((rows.y == 1) & (rows.index < 30)))
+
+    with pytest.raises(InputError, match="Leaving “other” out"):
+        analyze(frame, "y")

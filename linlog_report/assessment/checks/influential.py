@@ -19,7 +19,7 @@ from linlog_report.table import Array
 
 _LARGE_DISTANCE, _MOST_LEFT_OUT = 0.5, 5
 # In standard errors: a row that can move no estimate this far is not worth a refit.
-_SLIGHT_MOVE, _SLIGHT_MOVE_IN_LARGE_DATA = 0.1, 1
+_SLIGHT_MOVE, _SLIGHT_MOVE_IN_LARGE_DATA = 0.1, 0.25
 _COOK = "Cook, R. D. (1977). Detection of influential observation in linear regression. Technometrics, 19(1), 15–18."
 
 

@@ -34,8 +34,16 @@ def proportional_odds(evidence: Evidence) -> Check | None:
     study = evidence.study
     if study.outcome.kind != "ordinal" or study.logistic is None:
         return None
-    # A sample of the rows may lack a rare level.
-    sample = study.working.with_layout(study.sample.layout) if study.is_sampled else study.sample
+    if study.is_sampled:
+        # A sample of the rows may lack a rare level. It can clear the model, but only all the rows can accuse it.
+        row = _tested_on(evidence, study.working.with_layout(study.sample.layout))
+        if row.answer == "No":
+            return row
+    return _tested_on(evidence, study.sample)
+
+
+def _tested_on(evidence: Evidence, sample: Sample) -> Check:
+    study = evidence.study
     untested = Check(_NAME, f"The data are too sparse to test it. {_ADVICE}", "Not known", False)
     if (splits := fit_splits(sample, len(study.outcome.classes))) is None:
         return untested

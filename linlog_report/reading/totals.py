@@ -1,0 +1,66 @@
+"""Totals and subtotals that no known label gave away, found from the numbers themselves."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from linlog_report.errors import Notice
+from linlog_report.names import listing, plural, quoted
+from linlog_report.table import Array, Table
+
+_FEWEST_PARTS = 5  # of the first total
+_FEWEST_PARTS_MID_TABLE = 12
+_MOST_ROWS_BELOW = 8  # a mean, an SD and the like
+_MOST_ROWS = 100_000  # a larger table is no hand-made sheet
+
+
+def without_totals(table: Table) -> Table:
+    """Two sums that agree cannot be chance, so their rows go. One alone could be, and gets a warning."""
+    if len(table.row_numbers) > _MOST_ROWS:
+        return table
+    numeric = (column for column in table.columns.values() if column.levels is None and column.origin is None)
+    chains = {column.name: chain for column in numeric if (chain := _totals_in(column.values))}
+    if not chains:
+        return table
+    chain, columns = Counter(chains.values()).most_common(1)[0]
+    names = listing((quoted(name) for name in chains if chains[name] == chain), 3)
+    if columns * len(chain) == 1:
+        message = (
+            f"In {names}, row {table.row_numbers[chain[0]]} holds the sum of all the rows above it. "
+            "It was read as data; if it only sums them up, delete the row."
+        )
+        return replace(table, notices=(*table.notices, Notice("suspicious_code", "warning", message)))
+    kept = np.arange(len(table.row_numbers)) < chain[-1]
+    kept[list(chain)] = False
+    skipped = table.row_numbers[~kept]
+    message = (
+        f"Skipped {plural(len(skipped), 'row')} holding the sum of the rows above in {names}, or lying below the last "
+        f"such sum: {listing(map(str, skipped))}."
+    )
+    return replace(
+        table,
+        source=replace(table.source, plain=False),
+        columns={name: replace(column, values=column.values[kept]) for name, column in table.columns.items()},
+        row_numbers=table.row_numbers[kept],
+        notices=(*table.notices, Notice("rows_skipped", "info", message)),
+    )
+
+
+def _totals_in(values: Array) -> tuple[int, ...]:
+    """The positions of values that each sum the rows since the one before, if they run to the foot of the table."""
+    found: list[int] = []
+    start = 0
+    while (total := _first_total(values[start:], 2 if found else _FEWEST_PARTS)) is not None:
+        found.append(start + total)
+        start += total + 1
+    # In a short column of small counts, sums turn up by chance.
+    is_telling = start == len(values) or (bool(found) and found[0] >= _FEWEST_PARTS_MID_TABLE)
+    return tuple(found) if is_telling and len(values) - start <= _MOST_ROWS_BELOW else ()
+
+
+def _first_total(values: Array, fewest: int) -> int | None:
+    above = np.nan_to_num(values[:-1])
+    is_sum = np.isclose(values[1:], np.cumsum(above), rtol=1e-6, atol=0) & (np.cumsum(above > 0) >= fewest)
+    is_sum &= values[1:] > np.maximum.accumulate(above)
+    return int(is_sum.argmax()) + 1 if is_sum.any() else None
