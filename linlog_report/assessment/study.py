@@ -21,6 +21,7 @@ from linlog_report.spec import Spec
 from linlog_report.table import Array
 
 _MOST_TO_PROFILE = 3_000_000  # rows × coefficients²
+MOST_FIRTH_WORK = 1e9  # the same, of which each of Firth's many steps costs a multiple
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ class Study:
         """Whether terms get likelihood-ratio tests, which take a refit each, or their asymptotic equal."""
         if self.logistic is None or self.logistic.errors != "classical":
             return False
-        return len(self.sample) <= MOST_PEOPLE and not self.too_slow_to_profile
+        work = len(self.sample) * len(self.logistic.params) ** 2
+        too_slow = self.too_slow_to_profile or (self.logistic.firth and not self.profiled and work > MOST_FIRTH_WORK)
+        return len(self.sample) <= MOST_PEOPLE and not too_slow
 
     @cached_property
     def too_slow_to_profile(self) -> bool:

@@ -187,8 +187,8 @@ def _closing(results: Results) -> list[str]:
             f"Estimates, standard errors and intervals use all {how_many(results, results.data.n)}; cross-validation, "
             f"check statistics and some figures use a seeded sample of {count(results.sampled)}."
         )
-    if results.logistic and results.sampled and any(test.test == "wald" for test in results.logistic.term_tests):
-        sentences.append("Joint tests of terms are Wald tests.")
+    if results.logistic and any(test.test == "wald" for test in results.logistic.term_tests):
+        sentences.append("Joint tests of the logistic model’s terms are Wald tests.")
     software = f"linlog-report {results.versions['linlog-report']} (statsmodels {results.versions['statsmodels']})"
     return [
         *sentences,

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 from scipy.stats import skew
+from tables import simulated
 
 from linlog_report import analyze
+from linlog_report.document import plain
 
 ROWS = 60_000
 
@@ -41,3 +43,12 @@ def test_odds_ratios_by_split_are_those_of_every_row():
     finding = check(analyze(pd.DataFrame({"flag": flag, "y": y}), "y"), "Proportional").finding
 
     assert f"from {second:.2f} for being above 1 to {first:.2f} for being above 0" in finding
+
+
+def test_methods_says_when_a_costly_firth_fit_gets_wald_tests(monkeypatch):
+    def says_wald():
+        return "terms are Wald tests" in plain(analyze(simulated("nominal"), "y", firth=True).document.methods)
+
+    assert not says_wald()
+    monkeypatch.setattr("linlog_report.assessment.study.MOST_FIRTH_WORK", 1)
+    assert says_wald()

@@ -6,14 +6,13 @@ from dataclasses import replace
 from linlog_report.assessment.checks.conclusions import judge, refit_shifts, what_happens
 from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.notices.sample_size import ROWS_A_COEFFICIENT
+from linlog_report.assessment.study import MOST_FIRTH_WORK
 from linlog_report.formatting import compact, count
 from linlog_report.models.logistic import fit_logistic
 from linlog_report.models.sandwich import with_errors
 from linlog_report.names import sentences
 from linlog_report.results.contrast import Check
 
-# Rows × parameters², of which each of Firth's many steps costs a multiple.
-MOST_FIRTH_WORK = 1e9
 FIRTH = "Firth, D. (1993). Bias reduction of maximum likelihood estimates. Biometrika, 80(1), 27–38."
 _PEDUZZI = (
     "Peduzzi, P., Concato, J., Kemper, E., Holford, T. R., & Feinstein, A. R. (1996). A simulation study of the number "

@@ -8,10 +8,9 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from linlog_report.assessment.checks.departures import MOST_PARAMETERS, departure, signal_of
-from linlog_report.assessment.checks.events import MOST_FIRTH_WORK
 from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.coefficients import coefficient_map
-from linlog_report.assessment.study import Study
+from linlog_report.assessment.study import MOST_FIRTH_WORK, Study
 from linlog_report.design.sample import Sample
 from linlog_report.formatting import compact, ratio
 from linlog_report.models.fit import Fit
