@@ -9,7 +9,7 @@ from linlog_report.names import at_level
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Variable
-from linlog_report.results.models import Estimate, TermTest
+from linlog_report.results.models import Estimate, Model, TermTest
 from linlog_report.sections.phrases import (
     confidence,
     how_many,
@@ -45,6 +45,10 @@ class _Finding:
 def uses_linear(results: Results) -> bool:
     """Findings about a continuous outcome are in its own units."""
     return results.logistic is None or results.outcome.kind == "continuous"
+
+
+def _leading_model(results: Results) -> Model:
+    return results.linear if uses_linear(results) or results.logistic is None else results.logistic
 
 
 def lead_in(results: Results) -> str:
@@ -108,7 +112,7 @@ def _clearest_first(results: Results) -> list[_Finding]:
 
 
 def _varies(results: Results, effect: Effect) -> TermTest | None:
-    model = results.linear if uses_linear(results) or results.logistic is None else results.logistic
+    model = _leading_model(results)
     terms = results.recipe.whole_terms.intersection(effect.further_terms)
     clear = [
         one for one in model.term_tests if one.term in terms and one.p_value * len(terms) < 1 - results.spec.confidence
@@ -245,7 +249,19 @@ def _unsettled(results: Results, finding: _Finding) -> Text:
         span = f"the {quantity} could be anything from {_amount(low, unit)} lower to {high} higher"
         middle = _higher_or_lower(change, decimals)
     middle = middle if denoised(estimate) else "no change"
-    return (_open_question(results, finding), f"{span} (estimate: {middle}){_too_steep(results, finding)}.")
+    return (
+        _open_question(results, finding),
+        f"{span} (estimate: {middle}){_too_steep(results, finding)}.{_levels_differ(results, effect)}",
+    )
+
+
+def _levels_differ(results: Results, effect: Effect) -> str:
+    """The reference can lie between two levels that clearly differ from each other."""
+    tests = (test for test in _leading_model(results).term_tests if test.term == effect.variable.name)
+    test = next(tests, None) if len(effect.variable.levels) > 2 and effect.alone else None
+    if test is None or not test.p_value < 1 - results.spec.confidence:
+        return ""
+    return f" Taken together, though, its levels do differ ({style_of(results).p_is(test.p_value)})."
 
 
 def _by_odds(results: Results, finding: _Finding) -> Text:

@@ -236,3 +236,15 @@ def test_a_difference_is_never_given_an_impossible_limit():
 
     limits = [float(limit) for cell in cells for limit in re.findall(r"[\d.]+", cell.replace(",", ""))]
     assert max(limits) == 200
+
+
+def test_levels_on_either_side_of_the_reference_are_said_to_differ():
+    spread = np.tile(np.linspace(-1, 1, 10), 3)
+    frame = pd.DataFrame({"feed": np.repeat([*"abc"], 10), "y": np.repeat([0, -0.5, 0.5], 10) + spread})
+    p_value = smf.ols("y ~ feed", frame).fit().f_pvalue
+
+    (sentence,) = sentences(analyze(frame, "y"))
+
+    assert sentence.startswith("The data do not settle")
+    assert sentence.endswith(f"its levels do differ (p\xa0=\xa0{p_value:.3f}).")
+    assert "levels do differ" not in sentences(analyze(frame.assign(y=spread), "y"))[0]
