@@ -14,7 +14,7 @@ from linlog_report.reading import dates, levels, numbers
 from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
 from linlog_report.reading.distinct import Distinct, distinct_values
 from linlog_report.reading.gaps import Gaps, gaps_for
-from linlog_report.reading.suspects import labelled_codes, sentinels, unlabelled_mean
+from linlog_report.reading.suspects import labelled_codes, sentinels
 from linlog_report.reading.usable import has_identifier_name
 from linlog_report.spec import Spec
 from linlog_report.table import Array, Column
@@ -222,5 +222,4 @@ def _finish_numbers(typed: Typed, raw: RawColumn, context: Context, as_levels: b
     if as_levels or labelled:
         return replace(typed, column=levels.number_levels(name, values, raw.value_labels))
     suspects = labelled_codes(name, values, raw.value_labels) or sentinels(name, values)
-    doubts = [*suspects, *unlabelled_mean(name, values, context.row_numbers)]
-    return replace(typed, column=Column(name, values), notices=[*typed.notices, *doubts])
+    return replace(typed, column=Column(name, values), notices=[*typed.notices, *suspects])

@@ -8,7 +8,6 @@ import numpy as np
 
 from linlog_report.errors import Notice
 from linlog_report.names import listing, number_text, plural, quoted
-from linlog_report.reading.cells import HEAD_ROWS
 from linlog_report.table import Array
 
 _SENTINELS = (-9, -99, -999, -9999, 99, 999, 9999)
@@ -17,7 +16,6 @@ _NO_ANSWER = re.compile(
     r"|not (applicable|answered|asked|ascertained|measured|stated)",
     re.IGNORECASE,
 )
-_FEWEST_PARTS_OF_A_MEAN = 5
 
 
 def sentinels(name: str, values: Array) -> list[Notice]:
@@ -51,24 +49,3 @@ def labelled_codes(name: str, values: Array, labels: Mapping[Any, str]) -> list[
         f"does not mark as missing. To stop using such codes as numbers, add --missing={','.join(codes)}."
     )
     return [Notice("suspicious_code", "warning", message)]
-
-
-def unlabelled_mean(name: str, values: Array, row_numbers: Array) -> list[Notice]:
-    """A last value that is the mean of those above it."""
-    parts, last = values[:-1], float(values[-1])
-    if not _is_mean(last, parts):
-        return []
-    message = (
-        f"In {quoted(name)}, row {row_numbers[-1]} holds {last:.15g}, the mean of all the rows above it. "
-        "It was read as data; if it only sums them up, delete the row."
-    )
-    return [Notice("suspicious_code", "warning", message)]
-
-
-def _is_mean(last: float, parts: Array) -> bool:
-    """A measurement can equal the mean by chance, but not with more decimals than all the others have."""
-    places = len(np.format_float_positional(last, precision=6).partition(".")[2])
-    head = parts[:HEAD_ROWS][~np.isnan(parts[:HEAD_ROWS])]
-    if not places or len(head) < _FEWEST_PARTS_OF_A_MEAN or (head != head.round(places - 1)).any():
-        return False
-    return bool(abs(np.nanmean(parts) - last) <= 0.51 * 10.0**-places)

@@ -19,18 +19,16 @@ def without_totals(table: Table) -> Table:
     """Two sums that agree cannot be chance, so their rows go. One alone could be, and gets a warning."""
     if len(table.row_numbers) > _MOST_ROWS:
         return table
-    numeric = (column for column in table.columns.values() if column.levels is None and column.origin is None)
+    numeric = [column for column in table.columns.values() if column.levels is None and column.origin is None]
     chains = {column.name: chain for column in numeric if (chain := _totals_in(column.values))}
     if not chains:
-        return table
+        # A mean in only a few of many columns is more likely a gap that was filled in.
+        means = [quoted(column.name) for column in numeric if _ends_with_its_mean(column.values)]
+        return _doubted(table, listing(means, 3), -1, "mean") if means and 3 * len(means) >= len(numeric) else table
     chain, columns = Counter(chains.values()).most_common(1)[0]
     names = listing((quoted(name) for name in chains if chains[name] == chain), 3)
     if columns * len(chain) == 1:
-        message = (
-            f"In {names}, row {table.row_numbers[chain[0]]} holds the sum of all the rows above it. "
-            "It was read as data; if it only sums them up, delete the row."
-        )
-        return replace(table, notices=(*table.notices, Notice("suspicious_code", "warning", message)))
+        return _doubted(table, names, chain[0], "sum")
     kept = np.arange(len(table.row_numbers)) < chain[-1]
     kept[list(chain)] = False
     skipped = table.row_numbers[~kept]
@@ -45,6 +43,23 @@ def without_totals(table: Table) -> Table:
         row_numbers=table.row_numbers[kept],
         notices=(*table.notices, Notice("rows_skipped", "info", message)),
     )
+
+
+def _doubted(table: Table, names: str, position: int, what: str) -> Table:
+    message = (
+        f"In {names}, row {table.row_numbers[position]} holds the {what} of all the rows above it. "
+        "It was read as data; if it only sums them up, delete the row."
+    )
+    return replace(table, notices=(*table.notices, Notice("suspicious_code", "warning", message)))
+
+
+def _ends_with_its_mean(values: Array) -> bool:
+    """A measurement can equal the mean by chance, but not with more decimals than all the others have."""
+    parts, last = values[:-1][~np.isnan(values[:-1])], float(values[-1])
+    places = len(np.format_float_positional(last, precision=6).partition(".")[2])
+    if not places or len(parts) < _FEWEST_PARTS or (parts != parts.round(places - 1)).any():
+        return False
+    return bool(abs(parts.mean() - last) <= 0.51 * 10.0**-places)
 
 
 def _totals_in(values: Array) -> tuple[int, ...]:

@@ -27,7 +27,7 @@ _QUALTRICS_ONLY = re.compile(
     r"|Recipient(FirstName|LastName|Email)|Q_(Recaptcha|RelevantID)\w+"
 )
 _QUALTRICS_TOO = re.compile(r"(Start|End)Date|Status|Progress|Finished|Location(Latitude|Longitude)|Q\w+_TEXT")
-_NOT_AN_AMOUNT = "it looks like an identifier; name it with -x to use it"
+_AN_IDENTIFIER = "it looks like an identifier; name it with -x to use it"
 _NOT_AN_ANSWER = "it is one of the columns that Qualtrics adds to the answers; name it with -x to use it"
 
 
@@ -45,7 +45,7 @@ def usable_predictors(table: Table, taken: Collection[str]) -> tuple[list[str], 
     reasons = {name: table.unusable.get(name) or reason_to_set_aside(table.columns[name]) for name in names}
     reasons |= {name: _NOT_AN_ANSWER for name in _survey_records(table.header) if name in names and not reasons[name]}
     grouping = [name for name in names if not reasons[name] and _identifies_groups(table.columns[name])]
-    reasons |= {name: _NOT_AN_AMOUNT for name in grouping if table.columns[name].levels is None}
+    reasons |= dict.fromkeys(grouping, _AN_IDENTIFIER)
     if all(reasons.values()):
         # The last one standing is kept: years, say, look like row numbers.
         typed = [name for name in names if name in table.columns]
@@ -103,7 +103,7 @@ def reason_to_set_aside(column: Column) -> str | None:
     if (values != np.round(values)).any() or not steps.all():
         return None
     if has_identifier_name(column.name):
-        return _NOT_AN_AMOUNT
+        return _AN_IDENTIFIER
     return "it looks like a row number; name it with -x to use it" if len(values) > 2 and (steps == 1).all() else None
 
 

@@ -126,3 +126,10 @@ def test_a_comma_that_could_mean_two_things_is_refused(tmp_path):
         slope(saved(PEOPLE, tmp_path), predict="x=30,40")
     with pytest.raises(InputError, match="one value or two"):
         slope(saved(PEOPLE, tmp_path, sep=";", decimal=","), missing="-9,5")
+
+
+def test_a_gap_filled_with_the_mean_is_no_summary_row():
+    frame = simulated()
+    frame.loc[299, "x"] = frame.x[:299].mean()
+
+    assert not messages(analyze(frame, "y"), "suspicious_code")

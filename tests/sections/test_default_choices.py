@@ -175,3 +175,10 @@ def test_an_outcome_left_constant_by_gaps_blames_the_empty_column():
 
     with pytest.raises(InputError, match="Leaving “other” out"):
         analyze(frame, "y")
+
+
+def test_a_repeating_identifier_with_letters_is_set_aside_too():
+    report = analyze(simulated().assign(ID=[f"X{row // 5:02}" for row in range(300)]), "y")
+
+    assert [variable.name for variable in report.results.variables] == ["x", "z", "flag", "group"]
+    assert messages(report, "repeated_identifier")
