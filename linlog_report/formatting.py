@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from linlog_report.names import at_level, listing
+from linlog_report.names import at_level, listing, raised
 from linlog_report.results.data import Outcome, Variable
 from linlog_report.results.models import Estimate
 
 ABSENT = "–"
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Plain digits are easier to read between these sizes; powers of ten outside them.
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 1e-5, 1e10
 
@@ -50,7 +49,7 @@ def fixed(value: float, decimals: int) -> str:
         decimals = places(value, 1)
     if value != 0 and not _SMALLEST_PLAIN <= abs(value) < _LARGEST_PLAIN:
         mantissa, exponent = f"{value:.{min(max(decimals - places(value, 1), 0), 14)}e}".split("e")
-        return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{raised(int(exponent))}"
     return f"{round(value, decimals) + 0.0:,.{min(max(decimals, 0), 15)}f}".replace("-", "−")
 
 

@@ -3,10 +3,12 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from linlog_report.errors import InputError
 
 _MOST_CHOICES_LISTED = 30
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def tidy(name: str) -> str:
@@ -47,6 +49,16 @@ def plural(count: float, noun: str, nouns: str = "") -> str:
 def number_text(value: float) -> str:
     """A number as the name of a level: `2`, not `2.0`."""
     return f"{value + 0.0:.15g}"
+
+
+def raised(power: int) -> str:
+    """`²`, `⁻⁵`."""
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def moment_text(moment: datetime) -> str:
+    """To the second; at midnight, the date alone."""
+    return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00")
 
 
 def find(wanted: str, choices: Sequence[str]) -> str | None:

@@ -118,7 +118,7 @@ def _recipe(roles: Roles, study: Study) -> Recipe:
         term_labels={term: layout.term_label(term) for term in layout.terms},
         whole_terms=frozenset(filter(layout.has_its_parts, layout.terms)),
         empty_cells=study.empty_cells,
-        unmeasured=unmeasured_columns(study.sample),
+        unmeasured=unmeasured_columns(layout, study.lone_levels),
         cluster=design.get("cluster"),
         frequency=design.get("frequency"),
         trials=design.get("trials"),

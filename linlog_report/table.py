@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from linlog_report.errors import Notice
 
 Array = NDArray[Any]
+
+
+def are_whole(values: Array) -> bool:
+    return bool((values == np.rint(values)).all())
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,6 @@ from linlog_report.assessment.averages import average_predictions
 from linlog_report.assessment.better_term import find_better_term
 from linlog_report.assessment.difference import differences
 from linlog_report.assessment.effects import plan_effects
-from linlog_report.assessment.lone_levels import lone_levels
 from linlog_report.assessment.study import Study
 from linlog_report.assessment.validation import HeldOut, summarise_folds
 from linlog_report.design.formula import Formula
@@ -51,7 +50,7 @@ def decide(too_few: bool, folds: CrossValidation | None, error_ratio: float) -> 
 
 def _as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
     effects = compare_effects(study, slopes=False) if any(one.variable.bent for one in slopes) else slopes
-    unsound = {(name, code) for name, codes in lone_levels(study.sample).items() for code in codes}
+    unsound = {(name, code) for name, codes in study.lone_levels.items() for code in codes}
     unsound.update(*study.empty_cells)
 
     def measured(effect: Effect) -> Effect:

@@ -1,8 +1,11 @@
 """Levels that lie within one cluster. Their residuals sum to zero there, so clustered errors cannot see them vary."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from linlog_report.design.expressions import column
+from linlog_report.design.layout import Layout
 from linlog_report.design.sample import Sample
 from linlog_report.results.data import DesignColumn
 
@@ -20,9 +23,8 @@ def lone_levels(sample: Sample) -> dict[str, set[int]]:
     return {name: codes for name, codes in found.items() if codes}
 
 
-def unmeasured_columns(sample: Sample) -> frozenset[str]:
+def unmeasured_columns(layout: Layout, lone: Mapping[str, set[int]]) -> frozenset[str]:
     """The design columns whose coefficients rest on such a level, or on such a reference level."""
-    layout, lone = sample.layout, lone_levels(sample)
 
     def rests_on(one: DesignColumn, name: str, code: int) -> bool:
         if code:

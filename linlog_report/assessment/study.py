@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from linlog_report.assessment.empty_cells import empty_cells
+from linlog_report.assessment.lone_levels import lone_levels
 from linlog_report.assessment.resampling import MOST_PEOPLE, thinned
 from linlog_report.assessment.ties import Ties, ties_at
 from linlog_report.design.sample import Sample
@@ -51,6 +52,10 @@ class Study:
     @cached_property
     def empty_cells(self) -> tuple[Combination, ...]:
         return empty_cells(self.sample)
+
+    @cached_property
+    def lone_levels(self) -> dict[str, set[int]]:
+        return lone_levels(self.sample)
 
     @cached_property
     def ties(self) -> Ties | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from linlog_report.names import number_text
+from linlog_report.names import number_text, raised
 from linlog_report.results.data import Expression
 from linlog_report.table import Array
 
@@ -74,7 +74,7 @@ def as_label(expression: Expression, spell: Callable[[str], str]) -> str:
     """For readers: `Experience²`."""
     match expression:
         case ("^", base, ("number", power)) if power in range(2, 100):
-            return _text(base, spell, within=5) + str(int(power)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+            return _text(base, spell, within=5) + raised(int(power))
     return _text(expression, spell)
 
 

@@ -10,7 +10,7 @@ from linlog_report.design.expressions import column, columns_in
 from linlog_report.errors import InputError
 from linlog_report.names import quoted
 from linlog_report.results.data import Expression, Variable
-from linlog_report.table import Array
+from linlog_report.table import Array, are_whole
 
 # The least SD of the natural logarithm that suits each factor.
 _FACTORS = ((0.3, 2), (0.03, 1.1), (0, 1.01))
@@ -31,10 +31,6 @@ def next_shorter(step: float, values: Array) -> float | None:
     digit, power = f"{step:.0e}".split("e")
     shorter = float(f"5e{int(power) - 1}" if digit == "1" else f"1e{power}")
     return None if shorter < 1 and are_whole(values[:1000]) else shorter
-
-
-def are_whole(values: Array) -> bool:
-    return bool((values == np.rint(values)).all())
 
 
 def _typed_step(typed: str) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from linlog_report.errors import InputError
 from linlog_report.names import folded, quoted
 from linlog_report.spec import shell_word
-from linlog_report.table import Array, Column, Table
+from linlog_report.table import Array, Column, Table, are_whole
 
 _COUNT = re.compile(r"[\W_]*(freq|frequency|counts?|n)\W*")
 _SHARE = re.compile(r"[\W_]*(cum\w*\W*)?(pct|perc|percent|percentage|prop|proportion|share)?\W*")
@@ -41,7 +41,7 @@ def _tally(name: str, option: str, meaning: str) -> InputError:
 
 def _holds_counts(column: Column) -> bool:
     known = column.values[~column.missing]
-    return column.levels is None and bool(known.min() >= 0) and not (known % 1).any()
+    return column.levels is None and bool(known.min() >= 0) and are_whole(known)
 
 
 def _lists_each_cell_once(columns: Sequence[Array]) -> bool:

@@ -9,12 +9,12 @@ import numpy as np
 
 from linlog_report.design.expressions import as_term
 from linlog_report.design.rows import Rows
-from linlog_report.design.steps import are_whole, with_step
+from linlog_report.design.steps import with_step
 from linlog_report.errors import InputError
 from linlog_report.names import find, match, quoted
 from linlog_report.results.data import Expression, Variable
 from linlog_report.spec import Spec, shell_word
-from linlog_report.table import Array, Column
+from linlog_report.table import Array, Column, are_whole
 
 
 def split_pair(entry: str, names: Sequence[str], option: str, form: str) -> tuple[str, str]:

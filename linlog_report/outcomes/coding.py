@@ -16,7 +16,7 @@ from linlog_report.outcomes.words import event_level, scale_order
 from linlog_report.reading import labelled_codes
 from linlog_report.results.data import Outcome
 from linlog_report.spec import Cut, Kind, Spec
-from linlog_report.table import Array, Column
+from linlog_report.table import Array, Column, are_whole
 
 _MOST_ORDINAL_NUMBERS = 7
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
@@ -127,7 +127,7 @@ def _kind(column: Column, spec: Spec) -> tuple[Kind, list[Notice]]:
             "If they have one, give it with --order, lowest first."
         )
         return "nominal", [Notice("kind_assumed", "info", message)]
-    if 0 < len(distinct) <= _MOST_ORDINAL_NUMBERS and not (distinct % 1).any() and not column.origin:
+    if 0 < len(distinct) <= _MOST_ORDINAL_NUMBERS and are_whole(distinct) and not column.origin:
         message = (
             f"{quoted(column.name)} holds {len(distinct)} whole numbers, so they were treated as ordered classes. "
             "Use --kind nominal if they are codes with no order, or --kind continuous if they are amounts."

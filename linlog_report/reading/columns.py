@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import folded, plural, quoted
+from linlog_report.names import folded, moment_text, plural, quoted
 from linlog_report.reading import dates, levels, numbers
 from linlog_report.reading.cells import HEAD_ROWS, Cells, RawColumn, excerpt, is_nameless
 from linlog_report.reading.distinct import Distinct, distinct_values
@@ -203,7 +203,7 @@ def _dates(name: str, distinct: Distinct, context: Context, named: bool) -> Type
     if not named:
         raise UnusableError(name, "it holds dates, which are used only if you name the column with -x")
     days, origin = dates.read_dates(name, distinct, context.row_numbers, None)
-    since = origin.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    since = moment_text(origin)
     notice = Notice("reading_assumed", "info", f"{quoted(name)} holds dates, which were counted as days since {since}.")
     return Typed(Column(name, distinct.spread(days, np.nan), origin=origin), [notice], plain=False)
 

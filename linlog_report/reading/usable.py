@@ -7,7 +7,7 @@ import numpy as np
 
 from linlog_report.errors import Notice
 from linlog_report.names import folded, quoted
-from linlog_report.table import Column, Table
+from linlog_report.table import Column, Table, are_whole
 
 _IDENTIFIER = re.compile(
     r"(^| )(id|uid|uuid|identifier)( |$)|^unnamed \d+$|^(#|no|nr|seqn|index|rownames?)$"
@@ -74,7 +74,7 @@ def _identifies_groups(column: Column) -> bool:
     if column.levels is not None and not all(re.search(r"\d", level) for level in column.levels):
         return False
     values = column.values[~column.missing]
-    return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and not (values % 1).any()
+    return _FEWEST_IDENTITIES <= len(np.unique(values)) < len(values) and are_whole(values)
 
 
 def _repeating_identifier(name: str) -> Notice:
@@ -96,11 +96,11 @@ def reason_to_set_aside(column: Column) -> str | None:
         return None
     head = column.values[:1000]
     head = head[~np.isnan(head)]
-    if (head != np.round(head)).any() or len(np.unique(head)) < len(head):
+    if not are_whole(head) or len(np.unique(head)) < len(head):
         return None
     values = np.sort(column.values[~column.missing])
     steps = np.diff(values)
-    if (values != np.round(values)).any() or not steps.all():
+    if not are_whole(values) or not steps.all():
         return None
     if has_identifier_name(column.name):
         return _AN_IDENTIFIER

@@ -6,7 +6,7 @@ from datetime import timedelta
 from linlog_report import formatting
 from linlog_report.document import Styled
 from linlog_report.formatting import Style, class_name, compact, step_text
-from linlog_report.names import folded, listing, plural, quoted
+from linlog_report.names import folded, listing, moment_text, plural, quoted
 from linlog_report.results import Results
 from linlog_report.results.contrast import Effect
 from linlog_report.results.data import Outcome, Variable
@@ -99,7 +99,7 @@ def value_text(variable: Variable, value: float, digits: int = 6) -> str:
         except OverflowError:
             return formatting.ABSENT
         within_days = variable.maximum - variable.minimum < _DAYS_TOLD_BY_THE_CLOCK
-        return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00") if within_days else moment.date().isoformat()
+        return moment_text(moment) if within_days else moment.date().isoformat()
     return compact(value, digits)
 
 

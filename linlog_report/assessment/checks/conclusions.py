@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from linlog_report.assessment.checks.evidence import Evidence
 from linlog_report.assessment.effects import average_effects
-from linlog_report.assessment.study import Study
+from linlog_report.assessment.study import Study, fit_study
+from linlog_report.design.formula import Term
 from linlog_report.design.sample import Sample
+from linlog_report.errors import InputError
 from linlog_report.formatting import estimate_places, fixed, step_text
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
@@ -62,6 +64,16 @@ def refit_shifts(evidence: Evidence, sample: Sample, fits: Mapping[Side, Fit[Fam
     study = evidence.study
     found = average_effects(list(fits.values()), sample, study.outcome.outputs, study.spec.confidence)
     return [shift for side, after in zip(fits, found, strict=True) for shift in shifts(evidence, side, after)]
+
+
+def shifts_on_adding(evidence: Evidence, term: Term) -> list[Shift] | None:
+    """The reported effects beside those with one more term; None if that would pass the limits on a design's size."""
+    study = evidence.study
+    try:
+        sample = study.sample.adding(term)
+    except InputError:
+        return None
+    return refit_shifts(evidence, sample, fits_of(fit_study(sample, study.outcome, study.spec)))
 
 
 def shifts(evidence: Evidence, side: Side, estimates: Iterable[Estimate]) -> list[Shift]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linlog_report.assessment.better_term import square
-from linlog_report.assessment.checks.conclusions import fits_of, judge, refit_shifts, what_happens
+from linlog_report.assessment.checks.conclusions import judge, shifts_on_adding, what_happens
 from linlog_report.assessment.checks.departures import (
     Departure,
     Widened,
@@ -17,10 +17,9 @@ from linlog_report.assessment.checks.departures import (
     widen_logistic,
 )
 from linlog_report.assessment.checks.evidence import Evidence
-from linlog_report.assessment.study import Study, fit_study
+from linlog_report.assessment.study import Study
 from linlog_report.design.expressions import as_term, backticked, column, columns_in
 from linlog_report.design.sample import Sample
-from linlog_report.errors import InputError
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.names import listing, sentences
 from linlog_report.results.contrast import Check, Statistic
@@ -129,12 +128,8 @@ def _with_square(evidence: Evidence, row: Check, tested: _Squares) -> Check:
         f"{'The' if is_clear else 'There are signs that the'} {tested.side} model misses a bend"
         f"{', most clearly' if len(tested.each) > 1 else ''} in {label} ({evidence.p_is(tested.together.p_value)})."
     )
-    try:
-        sample = study.sample.adding(square(name))
-    except InputError:  # past the limits on a design's size
+    if (moved := shifts_on_adding(evidence, square(name))) is None:
         return replace(row, finding=found, answer="Possibly", matters=is_clear)
-    refit = fit_study(sample, study.outcome, study.spec)
-    moved = refit_shifts(evidence, sample, fits_of(refit))
     answer, matters, example = judge(evidence, moved)
     if not (example and example.changed):
         # With no conclusion at stake, the reader wants the bent effect itself.

@@ -5,12 +5,11 @@ import math
 
 import numpy as np
 
-from linlog_report.assessment.checks.conclusions import fits_of, judge, refit_shifts, what_happens
+from linlog_report.assessment.checks.conclusions import judge, shifts_on_adding, what_happens
 from linlog_report.assessment.checks.departures import Widened, standardised, widen_linear, widen_logistic
 from linlog_report.assessment.checks.evidence import Evidence
-from linlog_report.assessment.study import Study, fit_study
+from linlog_report.assessment.study import Study
 from linlog_report.design.expressions import backticked, column
-from linlog_report.errors import InputError
 from linlog_report.names import sentences
 from linlog_report.results.contrast import Check
 from linlog_report.table import Array
@@ -37,12 +36,8 @@ def missed_interaction(evidence: Evidence) -> Check | None:
         f"{second} ({evidence.p_is(together.p_value)}{', for all pairs together' * (len(tests) > 1)})."
     )
     answer = f"Yes: one effect each cannot describe {first} and {second}"
-    try:
-        sample = study.sample.adding(tuple(map(column, pair)))
-    except InputError:  # past the limits on a design's size
-        remedy = ""
-    else:
-        moved = refit_shifts(evidence, sample, fits_of(fit_study(sample, study.outcome, study.spec)))
+    remedy = ""
+    if (moved := shifts_on_adding(evidence, tuple(map(column, pair)))) is not None:
         term = ":".join(map(backticked, pair))
         remedy = f"With {term} added to --formula, {what_happens(evidence, judge(evidence, moved).example)}."
     method = "interactions by a joint test of the products of all pairs of predictors"

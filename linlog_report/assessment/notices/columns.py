@@ -7,6 +7,7 @@ from linlog_report.errors import Notice
 from linlog_report.formatting import compact, percent
 from linlog_report.names import at_level, listing, quoted
 from linlog_report.results.data import Variable
+from linlog_report.table import are_whole
 
 _MOST_CODES = 7
 _LONG_TAIL, _FAR = 3, 4  # skewness; times the mean
@@ -69,7 +70,7 @@ def numbers_or_codes(study: Study) -> Notice | None:
         for variable in _plain_numbers(study)
         if variable.minimum in (0, 1)
         and variable.maximum - variable.minimum < _MOST_CODES
-        and not (study.sample.values[variable.name] % 1).any()
+        and are_whole(study.sample.values[variable.name])
     ]
     if not names:
         return None

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from linlog_report.assessment.lone_levels import lone_levels
 from linlog_report.assessment.study import Study
 from linlog_report.errors import Notice
 from linlog_report.formatting import rarest_class
@@ -56,7 +55,7 @@ def few_clusters(study: Study) -> Notice | None:
 
 
 def levels_in_one_cluster(study: Study) -> Notice | None:
-    variables, lone = study.sample.layout.variables, lone_levels(study.sample)
+    variables, lone = study.sample.layout.variables, study.lone_levels
     if not lone or study.linear.exact:
         return None
     names = [

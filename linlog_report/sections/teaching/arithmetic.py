@@ -9,6 +9,7 @@ from typing import TypeVar
 from linlog_report import formatting
 from linlog_report.document import Equation
 from linlog_report.maths import Brackets, Fraction, Node, Number, Operator, Power, Symbol, Words
+from linlog_report.names import raised
 
 Built = TypeVar("Built")
 
@@ -83,8 +84,7 @@ class Amount:
     def text(self) -> str:
         """One number, for a table or a sentence."""
         digits, power = _written(self.value)
-        raised = power.translate(str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        return f"{'−' if self.value < 0 else ''}{digits}" + (f"\u00a0×\u00a010{raised}" if power else "")
+        return f"{'−' if self.value < 0 else ''}{digits}" + (f"\u00a0×\u00a010{raised(power)}" if power else "")
 
     def _within(self, binding: int) -> Node:
         return self.pieces if self.binding >= binding else Brackets(self.pieces)
@@ -149,20 +149,20 @@ def _rounded(value: Decimal, decimals: int) -> Decimal:
     return _CONTEXT.quantize(value, Decimal((0, (1,), -decimals)))
 
 
-def _written(value: Decimal) -> tuple[str, str]:
+def _written(value: Decimal) -> tuple[str, int]:
     """The digits without a sign, and the power of ten if one is needed. Years get no thousands mark."""
     size = value.copy_abs()
     if not size or size.adjusted() in _PLAIN_POWERS:
-        return format(size, ",f" if size >= 10_000 else "f"), ""
+        return format(size, ",f" if size >= 10_000 else "f"), 0
     digits, power = format(_CONTEXT.normalize(size), "e").split("e")
-    return digits, str(int(power)).replace("-", "−")
+    return digits, int(power)
 
 
 def _number(value: Decimal) -> Amount:
     digits, power = _written(value)
     node: tuple[Node, ...] = (MINUS, Number(digits)) if value < 0 else (Number(digits),)
     if power:
-        exponent = (MINUS, Number(power[1:])) if power.startswith("−") else Number(power)
+        exponent = (MINUS, Number(str(-power))) if power < 0 else Number(str(power))
         return Amount(value, ((*node, TIMES, Power(Number("10"), exponent)),), _PRODUCT)
     return Amount(value, (node,))
 

@@ -7,9 +7,10 @@ from linlog_report.results import Results
 from linlog_report.results.models import Logistic
 from linlog_report.results.teaching import Worked
 from linlog_report.sections import cells
-from linlog_report.sections.teaching.arithmetic import MINUS, Amount, datum, equation, given, total
+from linlog_report.sections.teaching.arithmetic import MINUS, Amount, datum, equation, given
 from linlog_report.sections.teaching.classifying import Followed
 from linlog_report.sections.teaching.phrases import P, W, inline, mass_name, quoted_classes
+from linlog_report.sections.teaching.totals import foot
 
 _DECIMALS = 4
 Q = Symbol("q")
@@ -68,12 +69,7 @@ def _table(results: Results, worked: Worked, logistic: Logistic, followed: Follo
         shown = chance.to_places(max(4, -int(chance.value.as_tuple().exponent)))
         amounts = [shown, *([weight] if mass else []), losses[-1]]
         lines.append([str(row.number), outcome.class_labels[row.observed], *(amount.text for amount in amounts)])
-    blank = [""] * (len(lines[0]) - 2)
-    if not worked.complete:
-        losses.append(given(max(-logistic.fit.log_likelihood - float(total(losses)), 0)).to_places(_DECIMALS))
-        lines.append(["All other rows", *blank, losses[-1].text])
-    whole = total(losses).to_places(_DECIMALS)
-    lines.append(["Total", *blank, whole.text])
+    last_lines, whole = foot(worked, losses, -logistic.fit.log_likelihood, _DECIMALS, len(lines[0]), "Total")
     table = Table(
         name="working-log-loss",
         title="Each row’s loss.",
@@ -85,7 +81,7 @@ def _table(results: Results, worked: Worked, logistic: Logistic, followed: Follo
             *([Cell(mass, inline(W))] if mass else []),
             Cell(f"{mass} × loss", inline(MINUS, W, *_LOSS[1:])) if mass else Cell("Loss", inline(_LOSS)),
         ),
-        rows=tuple(cells.row(*line) for line in lines),
+        rows=tuple(cells.row(*line) for line in lines + last_lines),
     )
     return table, whole
 

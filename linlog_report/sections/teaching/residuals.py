@@ -6,7 +6,7 @@ from linlog_report.maths import Brackets, Fraction, Number, Power, Symbol, Words
 from linlog_report.results import Results
 from linlog_report.results.teaching import ShownRow, Worked
 from linlog_report.sections import cells
-from linlog_report.sections.teaching.arithmetic import MINUS, ONE, PLUS, Amount, datum, equation, given, total
+from linlog_report.sections.teaching.arithmetic import MINUS, ONE, PLUS, Amount, datum, equation, given
 from linlog_report.sections.teaching.line import Line, summed
 from linlog_report.sections.teaching.phrases import (
     TWO,
@@ -22,6 +22,7 @@ from linlog_report.sections.teaching.phrases import (
     mass_name,
 )
 from linlog_report.sections.teaching.rounded import name_of
+from linlog_report.sections.teaching.totals import foot
 
 SSE, SST = Words("SSE"), Words("SST")
 _RESIDUAL = (Y, MINUS, Y_HAT)
@@ -145,12 +146,7 @@ def _table(results: Results, worked: Worked, line: Line) -> tuple[Table, Amount]
         x = [datum(row.design[1], line.equation.digits)] if one_term else []
         amounts = [*x, y, fitted, residual, *([weight] if mass else []), squares[-1]]
         lines.append([str(row.number), *(amount.text for amount in amounts)])
-    blank = [""] * (len(lines[0]) - 2)
-    if not worked.complete:
-        squares.append(given(max(worked.sums.sse - float(total(squares)), 0)).to_places(decimals))
-        lines.append(["All other rows", *blank, squares[-1].text])
-    sse = total(squares).to_places(decimals)
-    lines.append(["Total (SSE)", *blank, sse.text])
+    last_lines, sse = foot(worked, squares, worked.sums.sse, decimals, len(lines[0]), "Total (SSE)")
     table = Table(
         name="working-residuals",
         title="Residuals and their squares.",
@@ -164,6 +160,6 @@ def _table(results: Results, worked: Worked, line: Line) -> tuple[Table, Amount]
             *([Cell(mass, inline(W))] if mass else []),
             Cell(f"{mass} × square", inline(W, squared)) if mass else Cell("Square", inline(squared)),
         ),
-        rows=tuple(cells.row(*line) for line in lines),
+        rows=tuple(cells.row(*line) for line in lines + last_lines),
     )
     return table, sse
