@@ -9,15 +9,18 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_CELLS_A_BLOCK = 600_000
-_FEWEST_ROWS, _MOST_ROWS = 128, 65_536
+_CELLS_A_BLOCK, _CELLS_A_WIDE_BLOCK = 600_000, 2_000_000
+_FEWEST_ROWS, _ENOUGH_ROWS, _MOST_ROWS = 128, 2_048, 65_536
+_LONG_COLUMN = 15_000  # rows
 _WORKERS = min(os.cpu_count() or 1, 4)
 _in_worker = contextvars.ContextVar("in_worker", default=False)
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Split the rows for work that holds `width` numbers a row."""
-    size = min(max(_CELLS_A_BLOCK // width, _FEWEST_ROWS), _MOST_ROWS)
+    # Each block of a wide table returns a large matrix, which only many rows pay for.
+    fewest = min(max(_CELLS_A_WIDE_BLOCK // width, _FEWEST_ROWS), _ENOUGH_ROWS)
+    size = min(max(_CELLS_A_BLOCK // width, fewest), _MOST_ROWS)
     return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
@@ -30,6 +33,10 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], worthwhil
     context.run(_in_worker.set, True)
     with ThreadPoolExecutor(_WORKERS) as pool:
         yield from pool.map(lambda item: context.copy().run(work, item), items)
+
+
+def for_each_column(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
+    return list(in_parallel(work, columns, rows > _LONG_COLUMN))
 
 
 def meanwhile(work: Callable[[], Result], cells: int) -> Callable[[], Result]:

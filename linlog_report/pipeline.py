@@ -11,6 +11,7 @@ from linlog_report.checks import Evidence, run_checks
 from linlog_report.checks.notices import fit_notices
 from linlog_report.design.build import Design, build_design
 from linlog_report.inference import requests, teaching, views
+from linlog_report.inference.coefficients import unadjusted
 from linlog_report.inference.comparison import compare_effects
 from linlog_report.inference.complete_rows import describe_pooling
 from linlog_report.inference.contrast import contrast_models
@@ -64,19 +65,22 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
 
     progress("Fitting both models")
     fitted = fit_study(sample, outcome, spec, reported=True)
+    # What needs no linear fit comes first, as statsmodels may still be at work on that.
+    cells = sample.basis.size * len(outcome.outputs) * len(fitted.tables)
+    crude = meanwhile(lambda: unadjusted(fitted, fitted.logistic) if fitted.logistic else (), cells)
+    progress("Predicting held-out rows")
+    held_out, data = hold_out(fitted), describe_data(fitted, design)
     progress("Comparing their effects")
     along_curves = bends(fitted)
     study, slopes = shorten_steps(fitted, compare_effects(fitted), along_curves, fixed=design.choices.steps)
     along_curves = along_curves if study is fitted else bends(study)
     # Of two stages that overlap, only one asks a fit for degrees of freedom: their last digits depend on the order.
-    cells = len(sample) * len(study.linear.params) * len(study.tables)
-    summaries = meanwhile(lambda: (summarise_linear(study), summarise_logistic(study)), cells)
-    progress("Predicting held-out rows")
-    held_out, data, splined = hold_out(study), describe_data(study, design), with_spline(study, roles.exposure)
-    linear, logistic = summaries()
+    summaries = meanwhile(lambda: (summarise_linear(study), summarise_logistic(study, crude())), cells)
+    splined = with_spline(study, roles.exposure)
     contrast = contrast_models(study, slopes, held_out, roles.formula)
     seen = meanwhile(lambda: views.summarise(study, held_out, contrast, splined), cells)
     progress("Checking the conclusions")
+    linear, logistic = summaries()
     evidence = Evidence(study, design, logistic, contrast, held_out)
     predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
 

@@ -1,8 +1,9 @@
 """Tests of whether a model needs more columns, and the rule for when a departure is large enough to matter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from linlog_report.inference.study import Study
 from linlog_report.inference.term_tests import joint_test, wald_statistic
 from linlog_report.models.engine.likelihood import Likelihood
 from linlog_report.models.family import Family
-from linlog_report.models.fit import Fit, inverse
+from linlog_report.models.fit import Fit
 from linlog_report.models.least_squares import fit_linear
 from linlog_report.models.linear_families import Indicators, LinearFamily
 from linlog_report.models.logistic import RIDGE
@@ -28,23 +29,23 @@ LINEAR_RIDGE = 1e-11  # a sample of the rows may lack a rare level
 FEWEST_SPARE_ROWS = 3
 
 
-def departure(fit: Fit[Family], held: Array, signal: float, looks: int = 1) -> Departure:
+def departure(fit: Fit[Family], held: Array, signal: Callable[[], float] = lambda: 1, looks: int = 1) -> Departure:
     """The Wald test of `held @ params` = 0, with Bonferroni's correction if it is the best of several `looks`.
 
-    `signal` is the chi-square that its size is judged against.
+    `signal` gives the chi-square that its size is judged against.
     """
     test = joint_test(fit, held)
     p_value = float(np.minimum(looks * test.p_value, 1))
     if not p_value < DETECTED:
         return Departure(test.statistic, p_value, "none")
-    if wald_statistic(fit, held) - len(held) < _MATERIAL_SHARE * signal:
+    if wald_statistic(fit, held) - len(held) < _MATERIAL_SHARE * signal():
         return Departure(test.statistic, p_value, "slight")
     return Departure(test.statistic, p_value, "clear" if p_value < _CLEAR else "signs")
 
 
-def signal_of(fit: Fit[Family], slopes: Array, sample: Sample) -> float:
-    """The slopes' chi-square; but no more than the residuals', which is about 1 a case."""
-    return float(np.fmin(max(wald_statistic(fit, slopes), 1), sample.n))
+def signal_of(fit: Fit[Family], slopes: Array, sample: Sample) -> Callable[[], float]:
+    """The slopes' chi-square, when a departure needs it; but no more than the residuals', which is about 1 a case."""
+    return cache(lambda: float(np.fmin(max(wald_statistic(fit, slopes), 1), sample.n)))
 
 
 def clearest_first(test: Departure) -> tuple[float, float]:
@@ -58,7 +59,7 @@ class Widened:
     fit: Fit[Family]
     n_columns: int  # before they were added
     kept: list[int]  # those that the model did not already hold
-    signal: float
+    signal: Callable[[], float]
 
     def test(self, added: Sequence[int] | None = None, looks: int = 1) -> Departure:
         """Of some of the added columns, or of all, given the rest."""
@@ -81,8 +82,7 @@ def widen(study: Study, side: Side, columns: Array) -> Widened | None:
     wide, kept = found
     start = _padded(fit, len(kept))
     point = Likelihood(fit.family, wide, ridge=RIDGE / 1e3)(start, with_information=True)
-    assert point.information is not None
-    bread = inverse(point.information)
+    bread = point.covariance
     at_start = Fit(fit.family, start, bread, bread, firth=fit.firth)
     at_start = with_errors(at_start, wide, errors_for_tests(study, sample, "classical"))
     return _widened(replace(at_start, params=start + bread @ point.gradient), sample, kept)

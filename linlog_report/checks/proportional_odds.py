@@ -54,7 +54,7 @@ def _tested_on(evidence: Evidence, sample: Sample) -> ProportionalOdds:
     # The clearest term's least constant odds ratio, and whether a split contradicts the reported one.
     term = min(by_term, key=lambda term: clearest_first(by_term[term]))
     place = min(
-        layout.positions(term), key=lambda one: clearest_first(departure(splits, _steps(splits, sample, [one]), 1))
+        layout.positions(term), key=lambda one: clearest_first(departure(splits, _steps(splits, sample, [one])))
     )
     column, gradients = layout.columns[place], splits.family.coefficient_map(sample, [place])
     names = [(column.name, level) for level in study.outcome.class_labels[:-1]]

@@ -40,5 +40,5 @@ def breusch_pagan(study: Study) -> Statistic | None:
         p_value = float(chdtrc(sample.n_columns - 1, statistic))
     else:
         fit = with_errors(fit, sample, errors_for_tests(study, sample, "hc3"))
-        statistic, p_value, _ = departure(fit, np.eye(sample.n_columns)[1:], 1)
+        statistic, p_value, _ = departure(fit, np.eye(sample.n_columns)[1:])
     return None if math.isnan(p_value) else Statistic("linear", "breusch_pagan", statistic, p_value)

@@ -1,7 +1,7 @@
 """An orthonormal basis for the design, on which neither units nor near-collinearity cost any digits."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr, solve_triangular
 
 from linlog_report.blocks import over_rows
 from linlog_report.table import Array
@@ -14,10 +14,13 @@ def triangular_factor(matrix: Array, weights: Array) -> Array:
     """R of the weighted QR decomposition of a columns × rows matrix, taken block by block."""
     width, rows = matrix.shape
     # Blocks far taller than they are wide, so that each one shrinks.
-    parts = over_rows(
-        lambda block: np.linalg.qr((matrix[:, block] * np.sqrt(weights[block])).T, mode="r"), rows, min(2 * width, 60)
-    )
-    return np.asarray(np.linalg.qr(np.vstack([*parts, np.zeros((width, width))]), mode="r"))
+    parts = over_rows(lambda block: _r((matrix[:, block] * np.sqrt(weights[block])).T), rows, min(2 * width, 60))
+    return _r(np.vstack([*parts, np.zeros((width, width))]))
+
+
+def _r(tall: Array) -> Array:
+    """By SciPy, as NumPy's QR would keep other threads waiting."""
+    return np.asarray(qr(tall, mode="raw", overwrite_a=True, check_finite=False)[1])
 
 
 def independent_columns(factor: Array) -> tuple[list[int], Array]:

@@ -12,7 +12,7 @@ from linlog_report.design.layout import Layout
 from linlog_report.design.limits import limit_coefficients
 from linlog_report.design.outcome import code_outcome
 from linlog_report.design.roles import Roles, assign_roles
-from linlog_report.design.rows import UsedRows, choose_rows, require_finite
+from linlog_report.design.rows import UsedRows, choose_rows, require_finite_columns
 from linlog_report.design.sample import Sample
 from linlog_report.design.stacked import Stack, unstack
 from linlog_report.design.units import surveyed_rows
@@ -128,13 +128,9 @@ def _design(roles: Roles, stack: Stack | None) -> Design:
 
 
 def _sample(rows: UsedRows, layout: Layout, values: Mapping[str, Array], y: Array, classes: Array) -> Sample:
-    matrix = layout.matrix(values, len(y))
-    for column, row in zip(layout.columns, matrix, strict=True):
-        if any(factor[0] != "level" for factor in column.factors):
-            require_finite(column.term, row, rows.numbers)
+    require_finite_columns(layout, values, rows.numbers)
     no_basis = np.empty((0, len(y)))
-    sample = Sample(layout, values, no_basis, no_basis, y, classes, rows.design, rows.numbers)
-    sample = sample.with_layout(layout, matrix)
+    sample = Sample(layout, values, no_basis, no_basis, y, classes, rows.design, rows.numbers).with_layout(layout)
     if sample.n_columns == 1:
         raise InputError(
             f"No predictor varies in the rows used: {listing(map(quoted, layout.terms))} never changes.",

@@ -12,7 +12,7 @@ from linlog_report.design.formula import Term, distinct_terms, main_effects
 from linlog_report.design.imputation import draw_donors, filled
 from linlog_report.design.outcome import beyond
 from linlog_report.design.roles import Roles
-from linlog_report.design.rows import UsedRows, require_finite
+from linlog_report.design.rows import UsedRows, require_finite, require_finite_columns
 from linlog_report.design.sample import Completion, Sample
 from linlog_report.design.stacked import Stack
 from linlog_report.design.variables import recode
@@ -43,8 +43,7 @@ def with_gaps_filled(
     start = {name: random.choice(np.flatnonzero(~gaps), gaps.sum()) for name, gaps in missing.items()}
     encoded = encode(_filled_rows(rows, missing, start), roles, choices)
     layout = encoded.layout(_every_term(encoded.roles), roles.variables)
-    for position, one in enumerate(layout.columns):
-        require_finite(one.term, layout.matrix(encoded.values, len(y), [position])[0], rows.numbers)
+    require_finite_columns(layout, encoded.values, rows.numbers)
     outcome = np.array([y, *(classes == code for code in range(1, classes.max() + 1))])
     donors = draw_donors(layout, encoded.values, missing, outcome, rows.design, spec.impute or 0, spec.seed)
     return _filled_rows(rows, missing, donors[0]), donors
@@ -83,9 +82,7 @@ def supplied_tables(
             y, classes = _coded_outcome(evaluate(rows.outcome_expression, typed), rows.outcome, sample, outcome)
             require_finite(outcome.name, y, stack.file.row_numbers[places])
         completions.append(Completion({**sample.values, **values}, y, classes))
-        matrix = sample.layout.matrix(completions[-1].values, len(sample))
-        for position in np.flatnonzero(~np.isfinite(matrix).all(axis=1)):
-            require_finite(sample.layout.columns[position].term, matrix[position], stack.file.row_numbers[places])
+        require_finite_columns(sample.layout, completions[-1].values, stack.file.row_numbers[places])
     return replace(sample, completions=tuple(completions), imputed=imputed)
 
 

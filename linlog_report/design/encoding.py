@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from linlog_report.blocks import in_parallel
+from linlog_report.blocks import for_each_column
 from linlog_report.design.column_options import Choices
 from linlog_report.design.expressions import as_term, columns_in, learn
 from linlog_report.design.formula import Term, factors_of
@@ -15,8 +15,6 @@ from linlog_report.errors import Notice
 from linlog_report.names import quoted
 from linlog_report.results.data import Variable
 from linlog_report.table import Array, Column
-
-_MANY_ROWS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +43,7 @@ def encode(rows: UsedRows, roles: Roles, choices: Choices) -> Encoded:
             return describe_in_groups(column, formula.grouped[column.name], count, weights, choices)
         return describe_variable(column, count, weights, choices, factors)
 
-    described = list(in_parallel(describe, list(rows.variables.values()), len(count) > _MANY_ROWS))
+    described = for_each_column(describe, list(rows.variables.values()), len(count))
     variables = {variable.name: variable for variable, _ in described}
     values = {variable.name: coded for variable, coded in described}
     learnt = {factor: learn(factor, values, count) for factor in factors}

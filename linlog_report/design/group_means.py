@@ -1,52 +1,43 @@
 """Mundlak's (1978) device for --within: each design column's mean in its group joins the design."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from linlog_report.blocks import in_parallel, over_rows
+from linlog_report.blocks import for_each_column
 from linlog_report.design.basis import independent_columns, triangular_factor
-from linlog_report.design.layout import Layout
+from linlog_report.design.layout import Layout, values_of
 from linlog_report.design.study_design import StudyDesign
 from linlog_report.results.data import DesignColumn
 from linlog_report.results.models import GROUP_MEANS
 from linlog_report.table import Array
 
-_MANY_ROWS = 50_000
 _CONSTANT = 1e-10  # a spread this small beside a column's size is rounding error
 
 
-def with_group_means(layout: Layout, matrix: Array, design: StudyDesign) -> tuple[Layout, Array, dict[str, Array]]:
-    """The layout and its matrix with the means after the other columns, and each mean's values.
+def with_group_means(
+    layout: Layout, values: Mapping[str, Array], design: StudyDesign
+) -> tuple[Layout, Mapping[str, Array]]:
+    """The layout with the means after the other columns, and the values with theirs.
 
     A mean depends on no variable, so effects hold it fixed, and a new row takes its overall average. A column that is
     constant within groups, or whose mean is the same in all of them, gets none.
     """
-    own = [place for place, column in enumerate(layout.columns) if column.term != GROUP_MEANS]
-    groups, rows = design.groups, matrix.shape[1]
-    assert groups is not None
-    by_group = design.group_means(lambda block: matrix[own, block], len(own))
 
-    def extremes(block: slice) -> Array:
-        part = matrix[own, block]
-        return np.stack([np.abs(one).max(axis=1) for one in (part, part - by_group.take(groups[block], axis=1))])
+    def varying_means(column: DesignColumn) -> Array | None:
+        own = values_of(column, values)
+        means, rounding = design.group_means(own), _CONSTANT * _size(own)
+        return means if np.ptp(means) > rounding and _size(own - means) > rounding else None
 
-    size, within = np.max(over_rows(extremes, rows, 4 * len(own)), axis=0)
-    between = np.ptp(by_group[:, np.bincount(groups) > 0], axis=1)
-    varying = np.flatnonzero(np.minimum(within, between) > _CONSTANT * size)
-    by_group, wider = by_group[varying], np.empty((len(own) + len(varying), rows))
-
-    def fill(block: slice) -> None:
-        wider[: len(own), block], wider[len(own) :, block] = matrix[own, block], by_group.take(groups[block], axis=1)
-
-    over_rows(fill, rows, 2 * len(own))
-    columns, values = [layout.columns[place] for place in own], {}
-    for place, means in zip(varying, in_parallel(np.copy, list(wider[len(own) :]), rows > _MANY_ROWS), strict=True):
-        column, label = columns[place], f"Group mean of {columns[place].label}"
-        factor = ("mean", _key(column.name), float(means @ design.weights / design.weights.sum()))
-        values[_key(column.name)] = means
-        columns.append(DesignColumn(f"mean({column.name})", label, GROUP_MEANS, (factor,), (label,)))
-    return replace(layout, columns=tuple(columns)), wider, values
+    columns, values = [column for column in layout.columns if column.term != GROUP_MEANS], dict(values)
+    for column, means in zip(columns[1:], for_each_column(varying_means, columns[1:], len(design.count)), strict=True):
+        if means is not None:
+            label, key = f"Group mean of {column.label}", _key(column.name)
+            factor = ("mean", key, float(means @ design.weights / design.weights.sum()))
+            values[key] = means
+            columns.append(DesignColumn(f"mean({column.name})", label, GROUP_MEANS, (factor,), (label,)))
+    return replace(layout, columns=tuple(columns)), values
 
 
 def aliased_within_groups(matrix: Array, design: StudyDesign) -> list[int]:
@@ -54,10 +45,14 @@ def aliased_within_groups(matrix: Array, design: StudyDesign) -> list[int]:
 
     Dropping only such a column's mean would make its slope a comparison between groups.
     """
-    changes = matrix - design.group_means(lambda block: matrix[:, block], len(matrix))[:, design.groups]
+    changes = np.array([row - design.group_means(row) for row in matrix])
     changing = np.flatnonzero(np.abs(changes).max(axis=1) > _CONSTANT * np.abs(matrix).max(axis=1))
     kept = independent_columns(triangular_factor(changes[changing], design.weights))[0] if len(changing) else []
     return np.delete(changing, kept).tolist()
+
+
+def _size(values: Array) -> float:
+    return max(float(values.max()), -float(values.min()))
 
 
 def _key(column_name: str) -> str:

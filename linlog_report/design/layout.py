@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
+from linlog_report.blocks import in_parallel
 from linlog_report.design.expressions import (
     as_label,
     as_term,
@@ -29,6 +30,7 @@ from linlog_report.table import Array
 
 INTERCEPT = DesignColumn("Intercept", "Intercept", "Intercept", ())
 _SPLINE_DF = 3
+_MANY_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,11 @@ class Layout:
         """Design columns × rows, for all the columns or just `which`."""
         columns = self.columns if which is None else [self.columns[position] for position in which]
         matrix = np.empty((len(columns), rows))
-        for row, column in zip(matrix, columns, strict=True):
-            row[:] = evaluate(column.factors[0], values) if column.factors else 1
-            for factor in column.factors[1:]:
-                row *= evaluate(factor, values)
+
+        def fill(place: int) -> None:
+            matrix[place] = values_of(columns[place], values)
+
+        list(in_parallel(fill, range(len(columns)), worthwhile=matrix.size > _MANY_CELLS))
         return matrix
 
     @cached_property
@@ -139,6 +142,12 @@ class Layout:
         columns = tuple(self.columns[position] for position in positions)
         terms = {column.term: self.terms[column.term] for column in columns if column.term in self.terms}
         return Layout(self.variables, terms, columns)
+
+
+def values_of(column: DesignColumn, values: Mapping[str, Array]) -> Array:
+    """Those of a design column. They may be the variable's own array, or a single number."""
+    factors = [evaluate(factor, values) for factor in column.factors]
+    return reduce(np.multiply, factors) if factors else np.ones(())
 
 
 def term_name(term: Term) -> str:

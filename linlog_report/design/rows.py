@@ -8,6 +8,7 @@ import numpy as np
 from linlog_report.design.dropped_rows import account_for_gaps
 from linlog_report.design.expressions import as_term, column, columns_in, evaluate, learn, written_out
 from linlog_report.design.formula import factors_of
+from linlog_report.design.layout import Layout, values_of
 from linlog_report.design.limits import LARGEST_VALUE
 from linlog_report.design.roles import AMOUNTS, Roles
 from linlog_report.design.study_design import StudyDesign
@@ -125,6 +126,12 @@ def require_finite(name: str, values: Array, row_numbers: Array) -> None:
         hint="A logarithm needs values above 0, a square root needs 0 or more, and nothing can be divided by 0. "
         "Use another form, such as log(x + 1), or mark those values with --missing.",
     )
+
+
+def require_finite_columns(layout: Layout, values: Mapping[str, Array], row_numbers: Array) -> None:
+    for one in layout.columns:
+        if any(factor[0] != "level" for factor in one.factors):
+            require_finite(one.term, values_of(one, values), row_numbers)
 
 
 def _variable_column(roles: Roles, name: str, chosen: Array | slice) -> Column:

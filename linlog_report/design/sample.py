@@ -136,19 +136,16 @@ class Sample:
         tables = [first]
         for values, y, classes in self.completions:
             if self.design.groups is not None:
-                matrix = self.layout.matrix(values, len(self))
-                values = {**values, **with_group_means(self.layout, matrix, self.design)[2]}
+                _, values = with_group_means(self.layout, values, self.design)
             tables.append(replace(first.with_values(values), y=y, classes=classes))
         return tables
 
-    def with_layout(self, layout: Layout, matrix: Array | None = None) -> "Sample":
+    def with_layout(self, layout: Layout) -> "Sample":
         """The same rows under another design, on that design's own basis and without its aliased columns."""
-        matrix = layout.matrix(self.values, len(self)) if matrix is None else matrix
         values = self.values
         if self.design.groups is not None:
-            layout, matrix, means = with_group_means(layout, matrix, self.design)
-            values = {**values, **means}
-        kept, basis, to_basis = orthonormalise(matrix, self.weights)
+            layout, values = with_group_means(layout, values, self.design)
+        kept, basis, to_basis = orthonormalise(layout.matrix(values, len(self)), self.weights)
         if self.design.groups is not None and len(kept) < len(layout.columns):
             repeats = aliased_within_groups(layout.matrix(values, len(self)), self.design)
             if repeats:

@@ -43,16 +43,16 @@ class StudyDesign:
 
     @cached_property
     def clusters_by_size(self) -> list[tuple[Array, Array]]:
-        """Clusters of about one size, and their rows as clusters × places, with −1 for an empty place."""
+        """Clusters of about one size, and their rows as places × clusters, with −1 for an empty place."""
         assert self.cluster is not None
         order, sizes = np.argsort(self.cluster, kind="stable"), np.bincount(self.cluster)
         starts, bands = np.cumsum(sizes) - sizes, np.ceil(3 * np.log2(sizes + 0.5))
         found = []
         for band in np.unique(bands[sizes > 0]):
             codes = np.flatnonzero(bands == band)
-            places = np.arange(sizes[codes].max())
-            rows = order.take(starts[codes, None] + places, mode="clip")
-            found.append((codes, np.where(places < sizes[codes, None], rows, -1)))
+            places = np.arange(sizes[codes].max())[:, None]
+            rows = order.take(starts[codes] + places, mode="clip")
+            found.append((codes, np.where(places < sizes[codes], rows, -1)))
         return found
 
     @property
@@ -79,13 +79,16 @@ class StudyDesign:
         assert self.cluster is not None
         return _totals_by(self.cluster, self.count, per_person, width)
 
-    def group_means(self, per_person: PerPerson, width: int) -> Array:
-        """Quantities × the groups of --within, weighted."""
+    def group_means(self, values: Array) -> Array:
+        """For each row, the weighted mean of the values in its group of --within."""
         assert self.groups is not None
-        totals = np.bincount(self.groups, self.weights)
-        return np.ascontiguousarray(
-            _totals_by(self.groups, self.weights, per_person, width).T / np.where(totals, totals, 1)
-        )
+        means: Array = np.bincount(self.groups, values * self.weights) / self._group_weights
+        return means.take(self.groups)
+
+    @cached_property
+    def _group_weights(self) -> Array:
+        assert self.groups is not None
+        return np.maximum(np.bincount(self.groups, self.weights), 1e-300)
 
     def sum_over_units(
         self, per_person: PerPerson, reduce: Callable[[Array, Array], Sequence[Any]], width: int

@@ -25,7 +25,7 @@ from linlog_report.table import Array
 
 MODELS = ("baseline", "linear", "logistic", "tree")
 _FOLDS, _REPEATS, _REPEATED_BELOW = 10, 5, 2_000
-_COSTLY_FIRTH = 1e8  # rows × coefficients², past which there are half as many folds, dealt once
+_COSTLY = 1e8  # rows × coefficients², for an information matrix; under Firth there are then half as many folds
 _LINEAR_RIDGE = 1e-10  # for a level that only the test rows have
 
 
@@ -90,7 +90,7 @@ def hold_out(study: Study) -> HeldOut | None:
 def is_costly_to_refit(study: Study) -> bool:
     """Each of Firth's steps takes several passes with the whole information matrix."""
     fit = study.logistic
-    return bool(fit and fit.firth and study.working.n * len(fit.params) ** 2 > _COSTLY_FIRTH)
+    return bool(fit and fit.firth and study.working.n * len(fit.params) ** 2 > _COSTLY)
 
 
 def _least_squares(sample: Sample, dealt: Array, targets: Array) -> Array:
@@ -122,6 +122,11 @@ def predict_folds(
     if "linear" in models:
         by_least_squares = _least_squares(sample, dealt, linear.targets(sample, slice(None)))
 
+    covariance = None  # nearly every fold's, which then needs no information matrix of its own
+    if "logistic" in models and start is not None and not _is_firth(study) and len(sample) * len(start) ** 2 > _COSTLY:
+        at_start = Likelihood(logistic, sample, ridge=RIDGE)(start, with_information=True)
+        covariance = at_start.covariance / (1 - 1 / (dealt.max() + 1))
+
     def from_shares(shares: Array) -> tuple[Array, Array, Array]:
         mean = logistic.scale @ shares
         return mean, mean, reaches(shares[1], threshold) if classes == 2 else shares.round(10).argmax(axis=0)
@@ -138,7 +143,7 @@ def predict_folds(
         if model == "logistic":
             part = sample.basis_in(test)
             unlearnt = _unlearnt(start, logistic, gram - (part * sample.weights[test]) @ part.T)
-            return from_shares(_logistic_shares(study, logistic, train, test, unlearnt))
+            return from_shares(_logistic_shares(study, logistic, train, test, unlearnt, covariance))
         return from_shares(tree_probabilities(fit_tree(features, train), features[test], classes))
 
     def one_fold(task: tuple[int, Array]) -> list[tuple[Array, Array, Array]]:
@@ -158,6 +163,11 @@ def predict_folds(
     return predictions
 
 
+def _is_firth(study: Study) -> bool:
+    """On a sample of the rows, Firth's penalty would pull far harder than it does on the reported fit."""
+    return bool(study.logistic and study.logistic.firth) and not study.is_sampled
+
+
 def _unlearnt(start: Array | None, family: LogisticFamily, gram: Array) -> Array | None:
     """The whole sample's fit, without what the training rows could not correct, such as a level that they lack."""
     if start is None:
@@ -167,7 +177,9 @@ def _unlearnt(start: Array | None, family: LogisticFamily, gram: Array) -> Array
     return np.append(np.linalg.solve(gram + ridge, gram @ coefficients.T).T, extras)
 
 
-def _logistic_shares(study: Study, family: LogisticFamily, train: Sample, test: Array, start: Array | None) -> Array:
+def _logistic_shares(
+    study: Study, family: LogisticFamily, train: Sample, test: Array, start: Array | None, covariance: Array | None
+) -> Array:
     """Each class's probability in the test rows."""
     shares = np.zeros((len(study.outcome.classes), len(test)))
     present = np.arange(len(shares))
@@ -177,14 +189,12 @@ def _logistic_shares(study: Study, family: LogisticFamily, train: Sample, test: 
         if len(seen) == 1:
             shares[seen] = 1
             return shares
-        present, family, start = seen, CumulativeLogit(family.scale[0, seen].tolist()), None
+        present, family, start, covariance = seen, CumulativeLogit(family.scale[0, seen].tolist()), None, None
         train = replace(train, classes=np.searchsorted(seen, train.classes).clip(max=len(seen) - 1))
-    # On a sample of the rows, Firth's penalty would pull far harder than it does on the reported fit.
-    firth = bool(study.logistic and study.logistic.firth) and not study.is_sampled
-    likelihood = Likelihood(family, train, firth, RIDGE)
+    likelihood = Likelihood(family, train, _is_firth(study), RIDGE)
     # What is left of the climb must be tiny beside a fold's move, which grows with the coefficients.
     tolerance = 1e-8 * len(likelihood.null) ** 2
-    peak = maximise(likelihood, likelihood.null if start is None else start, tolerance=tolerance)
+    peak = maximise(likelihood, likelihood.null if start is None else start, covariance=covariance, tolerance=tolerance)
     shares[present] = family.probabilities(*family.at(peak.params, train.basis[:, test]))
     return shares
 

@@ -6,15 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from linlog_report.blocks import in_parallel
+from linlog_report.blocks import for_each_column
 from linlog_report.design.build import Design
 from linlog_report.design.rows import UsedRows
 from linlog_report.inference.imputed_values import describe_imputation
 from linlog_report.inference.study import Study
 from linlog_report.results.data import ColumnSummary, Data, Description, DroppedAgainstKept, Variable
 from linlog_report.table import Array, Column
-
-_MANY_ROWS = 50_000
 
 
 def describe_data(study: Study, design: Design) -> Data:
@@ -83,7 +81,7 @@ def _description(design: Design) -> Description:
 
     shown = [one for name, one in {outcome.name: None, **variables}.items() if name != splitter]
     people = _with_total(np.bincount(codes, sample.count, len(groups) + 1))
-    return Description(by, groups, tuple(people.tolist()), tuple(in_parallel(summary, shown, len(sample) > _MANY_ROWS)))
+    return Description(by, groups, tuple(people.tolist()), tuple(for_each_column(summary, shown, len(sample))))
 
 
 def _with_total(sums: Array) -> Array:

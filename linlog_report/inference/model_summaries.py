@@ -49,7 +49,7 @@ def summarise_linear_on_cut(study: Study) -> LinearOnCut | None:
     return LinearOnCut(linear_coefficients(study, study.linear), linear_fit(study, study.linear))
 
 
-def summarise_logistic(study: Study) -> Logistic | None:
+def summarise_logistic(study: Study, crude: tuple[Estimate, ...]) -> Logistic | None:
     sample, fit, outcome, confidence = study.sample, study.logistic, study.outcome, study.spec.confidence
     if fit is None:
         return None
@@ -66,7 +66,7 @@ def summarise_logistic(study: Study) -> Logistic | None:
         df=fit.df,
         fitted_by=fit.fitted_by,
         classical=coefficients(classical, sample, outcome, confidence)[0] if has_classical else (),
-        unadjusted=unadjusted(study, fit),
+        unadjusted=crude,
         term_tests=term_tests(fit, sample, study.tests_by_likelihood, known),
         confusion=table,
         fit=measures,
@@ -112,15 +112,12 @@ def linear_fit(study: Study, fit: Fit[LinearFamily]) -> LinearFit:
 
 def _within_r_squared(sample: Sample, fit: Fit[LinearFamily]) -> float:
     """That of the fixed-effects regression, whose residuals are this fit's less their group's mean."""
-    if (groups := sample.design.groups) is None:
+    if sample.design.groups is None:
         return math.nan
-    weights, targets = sample.weights, fit.family.targets(sample, slice(None))
-    totals = np.maximum(np.bincount(groups, weights), 1e-300)
+    targets = fit.family.targets(sample, slice(None))
 
     def squares(values: Array) -> float:
-        return float(
-            sum(weights @ (one - (np.bincount(groups, one * weights) / totals)[groups]) ** 2 for one in values)
-        )
+        return float(sum(sample.weights @ (one - sample.design.group_means(one)) ** 2 for one in values))
 
     total = squares(targets)
     return 1 - squares(targets - fit.mean(sample.basis)) / total if total > 1e-12 * fit.total_squares else math.nan

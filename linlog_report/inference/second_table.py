@@ -7,6 +7,7 @@ import numpy as np
 from linlog_report.design.build import Design
 from linlog_report.design.conditions import rows_where
 from linlog_report.design.expressions import columns_in
+from linlog_report.design.layout import values_of
 from linlog_report.design.outcome import beyond
 from linlog_report.design.roles import AMOUNTS
 from linlog_report.design.rows import UsedRows, choose_rows
@@ -160,11 +161,11 @@ def _units(design: Design, table: Table, rows: UsedRows, kept: Array) -> tuple[S
 
 def _group_means(fitted: Sample, values: dict[str, Array], units: StudyDesign) -> dict[str, Array]:
     """Under --within, the means of the second table's own predictors, which need none of its outcomes."""
-    if (groups := units.groups) is None:
+    if units.groups is None:
         return {}
     keys = {column.name: column.factors[0][1] for column in fitted.layout.columns if column.term == GROUP_MEANS}
     return {
-        keys[name]: (np.bincount(groups, row * units.weights) / np.bincount(groups, units.weights))[groups]
-        for column, row in zip(fitted.layout.columns, fitted.layout.matrix(values, len(groups)), strict=True)
+        keys[name]: units.group_means(values_of(column, values))
+        for column in fitted.layout.columns
         if (name := f"mean({column.name})") in keys
     }

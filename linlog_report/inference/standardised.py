@@ -1,10 +1,9 @@
 """The linear model in standard deviations: standardised coefficients and correlations."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.linalg import solve_triangular
 
+from linlog_report.design.basis import orthonormalise
 from linlog_report.design.expressions import column, columns_in, evaluate
 from linlog_report.design.sample import Sample
 from linlog_report.design.weighted import mean_and_sd
@@ -25,16 +24,17 @@ def standardised_coefficients(study: Study) -> dict[tuple[str, str | None], floa
         for row, one in zip(matrix, columns, strict=True):
             for factor in one.factors:
                 row *= _z_scores(factor, sample)
-        sample = replace(sample, design=replace(sample.design, groups=None)).with_layout(sample.layout, matrix)
+        kept, basis, to_basis = orthonormalise(matrix, sample.weights)
+        columns = tuple(columns[place] for place in kept)
         # Fitted values stand for the outcome where the fit is a pool of several.
-        fitted = fit.mean(study.sample.basis) if study.imputations else targets
-        slopes = (fitted * sample.weights) @ sample.basis.T @ sample.to_basis / sample.total_weight
+        fitted = fit.mean(sample.basis) if study.imputations else targets
+        slopes = (fitted * sample.weights) @ basis.T @ to_basis / sample.total_weight
     else:
         slopes = fit.family.split(fit.params)[0] @ sample.to_basis * sample.column_sds
     return {
         (one.name, level): float(slope / mean_and_sd(y, sample.weights)[1])
         for level, y, own in zip(study.outcome.outputs, targets, slopes, strict=True)
-        for one, slope in zip(sample.layout.columns[1:], own[1:], strict=True)
+        for one, slope in zip(columns[1:], own[1:], strict=True)
     }
 
 

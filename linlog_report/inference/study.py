@@ -1,7 +1,9 @@
 """Both models fitted to one sample: what every assessment starts from, and what a check refits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,17 +32,33 @@ _MOST_TO_PROFILE = 3_000_000  # rows × coefficients²
 MOST_FIRTH_WORK = 1e9  # the same, of which each of Firth's many steps costs a multiple
 
 
+class LinearFits(NamedTuple):
+    shared: Fit[LinearFamily]  # on the shared scale: for a continuous outcome, least squares on its cut
+    units: Fit[LinearFamily]  # in the outcome's own units; the same fit unless the outcome is continuous
+    classical: Fit[LinearFamily]  # `units` with classical errors
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
     spec: Spec
     outcome: Outcome
     sample: Sample
-    linear: Fit[LinearFamily]  # on the shared scale: for a continuous outcome, least squares on its cut
-    linear_units: Fit[LinearFamily]  # in the outcome's own units; the same fit unless the outcome is continuous
-    classical: Fit[LinearFamily]  # `linear_units` with classical errors
+    linear_fits: Callable[[], LinearFits]  # waits for them: in a large table they are made while other work goes on
     logistic: Fit[LogisticFamily] | None  # None for a separated ordinal outcome
     separation: Separation | None
     imputations: tuple["Study", ...] = ()  # one for each completed table; the fits above are then their pool
+
+    @property
+    def linear(self) -> Fit[LinearFamily]:
+        return self.linear_fits().shared
+
+    @property
+    def linear_units(self) -> Fit[LinearFamily]:
+        return self.linear_fits().units
+
+    @property
+    def classical(self) -> Fit[LinearFamily]:
+        return self.linear_fits().classical
 
     @property
     def tables(self) -> tuple["Study", ...]:
@@ -128,8 +146,10 @@ def fit_study(
     if not sample.completions:
         return _fit_table(sample, outcome, spec, start, reported)
     tables: list[Study] = []
+    linear_fits = []
     for table in sample.completed():
         tables.append(_fit_table(table, outcome, spec, start, reported))
+        linear_fits.append(tables[-1].linear_fits())
         start = tables[0].logistic.params if tables[0].logistic and not tables[0].separation else None
     separation = next((table.separation for table in tables if table.separation), None)
     if separation:  # every table must have the same estimator
@@ -139,11 +159,9 @@ def fit_study(
             for one in tables
         ]
     logistic = [table.logistic for table in tables if table.logistic]
-    linear, units, classical = (
-        pool_fits([getattr(table, name) for table in tables]) for name in ("linear", "linear_units", "classical")
-    )
+    linear = LinearFits(*map(pool_fits, zip(*linear_fits, strict=True)))
     pooled = pool_fits(logistic) if logistic else None
-    return Study(spec, outcome, sample, linear, units, classical, pooled, separation, tuple(tables))
+    return Study(spec, outcome, sample, lambda: linear, pooled, separation, tuple(tables))
 
 
 def refit(study: Study, sample: Sample) -> Study:
@@ -152,18 +170,20 @@ def refit(study: Study, sample: Sample) -> Study:
 
 
 def _fit_table(sample: Sample, outcome: Outcome, spec: Spec, start: Array | None, reported: bool) -> Study:
-    pairing = pair_for(outcome)
-    logistic_side = meanwhile(
-        lambda: fit_logistic_side(sample, pairing.logistic, spec, start, reported), sample.basis.size
-    )
-    classical = fit_linear(sample, pairing.linear, reported=reported)
-    linear = units = with_errors(classical, sample, spec.se)
-    if outcome.cut:
-        classical = fit_linear(sample, LinearFamily(), reported=reported)
-        units = with_errors(classical, sample, spec.se)
-        if not (linear.exact or units.exact):
-            linear = replace(linear, degrees=units.degrees)  # they depend on the design alone
-    return Study(spec, outcome, sample, linear, units, classical, *logistic_side())
+    linear, logistic = pair_for(outcome)
+
+    def linear_fits() -> LinearFits:
+        classical = fit_linear(sample, linear, reported=reported)
+        shared = units = with_errors(classical, sample, spec.se)
+        if outcome.cut:
+            classical = fit_linear(sample, LinearFamily(), reported=reported)
+            units = with_errors(classical, sample, spec.se)
+            if not (shared.exact or units.exact):
+                shared = replace(shared, degrees=units.degrees)  # they depend on the design alone
+        return LinearFits(shared, units, classical)
+
+    waiting = meanwhile(linear_fits, sample.basis.size * logistic.indices)
+    return Study(spec, outcome, sample, waiting, *fit_logistic_side(sample, logistic, spec, start, reported))
 
 
 def fit_logistic_side(

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linlog_report.blocks import in_parallel, sum_over_rows
+from linlog_report.blocks import for_each_column, sum_over_rows
 from linlog_report.design.sample import Sample
 from linlog_report.results.conventions import TREE_DEPTH
 from linlog_report.table import Array
 
 _SMALLEST_LEAF, _LEAF_SHARE = 5, 0.01
 _MOST_BINS = 128
-_MANY_ROWS = 15_000
 
 
 class Tree(NamedTuple):
@@ -39,7 +38,7 @@ def tree_features(sample: Sample, design: Array | None = None) -> Array:
         return np.asarray(np.searchsorted(edges, values if design is None else design[position]), dtype=np.uint8)
 
     positions = range(1, len(sample.layout.columns))
-    return np.array(list(in_parallel(binned, positions, len(sample) > _MANY_ROWS))).T.copy()
+    return np.array(for_each_column(binned, positions, len(sample))).T.copy()
 
 
 def fit_tree(features: Array, sample: Sample) -> Tree:
@@ -52,28 +51,25 @@ def fit_tree(features: Array, sample: Sample) -> Tree:
     size = 2**TREE_DEPTH
     chosen, thresholds, importance = np.zeros(size, dtype=np.intp), np.full(size, _MOST_BINS), np.zeros(len(bins))
 
-    def left_of_each_split(group: Array, groups: int, amounts: Array | None) -> Array:
-        """Groups × splits: the rows at or below each bin of each feature."""
+    def left_of_each_split(members: Array, slot: Array, n_nodes: int) -> Array:
+        """Of these rows, those at or below each bin of each feature: counts (and weights) × nodes × classes × bins."""
+        offsets, cells = (slot * n_classes + classes[members]) * len(feature_of), n_nodes * n_classes * len(feature_of)
 
-        def histogram(rows: slice) -> tuple[Array]:
-            cells = features[used[rows]] + starts
-            cells += len(feature_of) * group[rows, None]
-            repeated = None if amounts is None else np.repeat(amounts[rows], len(bins))
-            return (np.bincount(cells.ravel(), repeated, groups * len(feature_of)),)
+        def histograms(rows: slice) -> list[Array]:
+            own = features[used[members[rows]]] + starts
+            own += offsets[rows, None]
+            amounts = [None] if sample.sampling_weights is None else [None, weights[members[rows]].repeat(len(bins))]
+            return [np.bincount(own.ravel(), amount, cells) for amount in amounts]
 
-        (counts,) = sum_over_rows(histogram, len(used), 2 * len(bins))
-        running = counts.reshape(groups, -1).cumsum(axis=1)
-        left: Array = running - running[:, bins[0] - 1, None] * feature_of
+        counts = np.array(sum_over_rows(histograms, len(members), len(bins)))
+        running = counts.reshape(len(counts), n_nodes, n_classes, -1).cumsum(axis=3)
+        left: Array = running - running[..., bins[0] - 1, None] * feature_of
         return left
 
-    node = np.ones(len(used), dtype=np.intp)
-    for _ in range(TREE_DEPTH):
-        nodes, slot = np.unique(node, return_inverse=True)
-        by_class = slot * n_classes + classes, len(nodes) * n_classes
-        left = left_of_each_split(*by_class, None).reshape(len(nodes), n_classes, -1)
-        rows = left.sum(axis=1)
-        if sample.sampling_weights is not None:
-            left = left_of_each_split(*by_class, weights).reshape(left.shape)
+    node, nodes = np.ones(len(used), dtype=np.intp), np.array([1])
+    tallies = left_of_each_split(np.arange(len(used)), node - 1, 1)
+    for depth in range(1, TREE_DEPTH + 1):
+        rows, left = tallies[0].sum(axis=1), tallies[-1]
         whole = left[:, :, -1:]
         gain = (_purity(left) + _purity(whole - left) - _purity(whole)) / sample.total_weight
         is_allowed = (rows >= leaf) & (rows[:, -1:] - rows >= leaf) & ((whole > 1e-9).sum(axis=1) > 1)
@@ -85,6 +81,14 @@ def fit_tree(features: Array, sample: Sample) -> Tree:
         chosen[nodes[split]], thresholds[nodes[split]] = feature, best - starts[feature] + empty // 2
         np.add.at(importance, feature, gain[split, best])
         node = 2 * node + (features[used, chosen[node]] > thresholds[node])
+        if depth < TREE_DEPTH and len(split):
+            # Only the smaller child is counted, and its sibling has the rest of their parent's rows.
+            smaller = 2 * nodes[split] + (2 * rows[split, best] > rows[split, -1])
+            slot = np.full(2 * size, -1)
+            slot[smaller] = np.arange(len(smaller))
+            members = np.flatnonzero(slot[node] >= 0)
+            counted = left_of_each_split(members, slot[node[members]], len(smaller))
+            nodes, tallies = np.append(smaller, smaller ^ 1), np.hstack([counted, tallies[:, split] - counted])
     totals = np.bincount(classes * 2 * size + node, weights, n_classes * 2 * size).reshape(n_classes, -1)
     return Tree(chosen, thresholds, totals / np.maximum(totals.sum(axis=0), 1e-300), importance)
 

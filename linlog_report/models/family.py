@@ -9,12 +9,13 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from linlog_report.design.sample import Sample
+from linlog_report.models.block_products import kronecker_sum, quadratic_forms
 from linlog_report.table import Array
 
 
 class Family(ABC):
     indices: int = 1
-    extras: int = 0
+    extras: int = 0  # only beside a single index
     outputs: int = 1  # on the scale that both models share
 
     @property
@@ -40,18 +41,25 @@ class Family(ABC):
         """As `expand`, summed over the rows."""
         return np.concatenate([(local[: self.indices] @ basis.T).ravel(), local[self.indices :].sum(axis=1)])
 
+    def information(self, curvature: Array, basis: Array) -> Array:
+        """The rows' information on their local parameters (local × local × rows), summed as that on all of them."""
+        end = self.indices * len(basis)
+        information = np.empty((end + self.extras,) * 2)
+        information[:end, :end] = kronecker_sum(curvature[: self.indices, : self.indices], basis)
+        if self.extras:
+            information[:end, end:] = basis @ curvature[0, 1:].T
+            information[end:, :end] = information[:end, end:].T
+            information[end:, end:] = curvature[1:, 1:].sum(axis=2)
+        return information
+
     def local_covariance(self, covariance: Array, basis: Array) -> Array:
         """Each row's covariance of its local parameters: local × local × rows."""
-        width, rows = basis.shape
-        end = self.indices * width
-        local = np.empty((self.local, self.local, rows))
-        for index in range(self.indices):
-            own, later = slice(index * width, (index + 1) * width), slice(index, self.indices)
-            half = covariance[own.start : end, own] @ basis
-            products = np.einsum("jpr,pr->jr", half.reshape(-1, width, rows), basis)
-            local[index, later] = local[later, index] = products
-            local[index, self.indices :] = local[self.indices :, index] = covariance[end:, own] @ basis
-        local[self.indices :, self.indices :] = covariance[end:, end:, None]
+        end = self.indices * len(basis)
+        local = np.empty((self.local, self.local, basis.shape[1]))
+        local[: self.indices, : self.indices] = quadratic_forms(covariance[:end, :end], basis)
+        if self.extras:
+            local[0, 1:] = local[1:, 0] = covariance[end:, :end] @ basis
+            local[1:, 1:] = covariance[end:, end:, None]
         return local
 
     def coefficient_map(self, sample: Sample, columns: list[int] | None = None) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from linlog_report.design.sample import Sample
 from linlog_report.models.engine.likelihood import Likelihood, Point
 from linlog_report.models.engine.optimiser import maximise
-from linlog_report.models.fit import Fit, inverse
+from linlog_report.models.fit import Fit
 from linlog_report.models.least_squares import MOST_ROWS_FOR_STATSMODELS
 from linlog_report.models.logistic_families import LogisticFamily, Logit, Multinomial
 from linlog_report.models.separation import Separation, find_separation, has_empty_cell
@@ -52,7 +52,7 @@ def fit_unless_separated(
     reported &= len(sample) <= MOST_ROWS_FOR_STATSMODELS
     point = _optimum(likelihood, start, _USUAL_STEPS, _NEARLY_THERE if reported else _TOLERANCE)
     assert point.information is not None
-    is_near = point.gradient @ inverse(point.information) @ point.gradient < 10 * _NEARLY_THERE
+    is_near = point.gradient @ point.covariance @ point.gradient < 10 * _NEARLY_THERE
     is_informed = np.linalg.eigvalsh(point.information)[0] > _LEAST_INFORMATION * sample.total_weight
     if not (is_near and is_informed) and (separation := find_separation(sample, family)):
         return separation
@@ -72,8 +72,7 @@ def _optimum(
 
 
 def _fit_at(likelihood: Likelihood, point: Point) -> Fit[LogisticFamily]:
-    assert point.information is not None
-    bread = inverse(point.information)
+    bread = point.covariance
     return Fit(
         likelihood.family, point.params, bread, bread, log_likelihood=point.log_likelihood, firth=likelihood.firth
     )
@@ -86,12 +85,11 @@ def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
     if stride < 3:
         return likelihood.null, None
     few = replace(sample, values={}, completions=()).take(np.arange(0, len(sample), stride))
-    if np.bincount(few.classes, minlength=len(likelihood.shares)).min() < 5 * sample.n_columns:
+    if np.bincount(few.classes, minlength=likelihood.family.scale.shape[1]).min() < 5 * sample.n_columns:
         return likelihood.null, None
     pilot = Likelihood(likelihood.family, few, ridge=1e-4)
     peak = pilot(maximise(pilot, pilot.null, tolerance=1e-2).params, with_information=True)
-    assert peak.information is not None
-    return peak.params, inverse(peak.information * sample.total_weight / few.total_weight)
+    return peak.params, peak.covariance * few.total_weight / sample.total_weight
 
 
 def _by_statsmodels(likelihood: Likelihood, start: Array) -> Fit[LogisticFamily] | None:

@@ -21,8 +21,8 @@ def sigmoid(score: Array) -> Array:
 
 def _tail(score: Array) -> Array:
     """exp of a score of 0 or less, stopping short of the tiny numbers on which a processor slows to a crawl."""
-    odds: Array = np.exp(np.maximum(score, -300))
-    return odds
+    odds: Array = np.maximum(score, -300)
+    return np.exp(odds, out=odds)
 
 
 class LogisticFamily(Family):
@@ -128,12 +128,20 @@ class Logit(Multinomial):
         self.scale = np.array([[0.0, 1.0]])
 
     def derivatives(self, index: Array, extras: Array, classes: Array) -> tuple[Array, Array, Array]:
-        sign = 2.0 * classes - 1
+        sign = 2 * classes - 1
         margin = sign * index[0]
-        tail = _tail(-np.abs(margin))
-        larger = 1 / (1 + tail)
-        residual = sign * larger * np.maximum(tail, margin <= 0)  # `where` is slow on a mask with no pattern
-        return np.minimum(margin, 0) - np.log1p(tail), residual[None], (tail * larger * larger)[None, None]
+        tail = _tail(np.copysign(margin, -1))
+        log_likelihood = np.log1p(tail)
+        larger = tail + 1
+        np.reciprocal(larger, out=larger)
+        residual = np.maximum(tail, margin <= 0)  # `where` is slow on a mask with no pattern
+        # In place, as this is the innermost loop of most reports.
+        residual *= larger
+        residual *= sign
+        tail *= larger
+        tail *= larger
+        np.subtract(np.minimum(margin, 0, out=margin), log_likelihood, out=log_likelihood)
+        return log_likelihood, residual[None], tail[None, None]
 
     def probabilities(self, index: Array, extras: Array) -> Array:
         return sigmoid(np.vstack([-index, index]))

@@ -58,7 +58,7 @@ class _DesignDf(FixedDf):
 
 def _cr2(fit: Fit[Family], sample: Sample) -> tuple[Array, DegreesOfFreedom]:
     rule = CR2(fit, sample)
-    return rule.covariance(), rule
+    return rule.covariance, rule
 
 
 RULES: dict[str, Variance] = {

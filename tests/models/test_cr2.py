@@ -108,3 +108,22 @@ def test_the_shortcuts_for_large_tables_are_within_two_percent(cluster, monkeypa
 
     assert near == pytest.approx(exact, rel=0.02)
     assert 0.9 * joint < bound <= joint
+
+
+@pytest.mark.parametrize("options", [{}, {"cluster": "site"}, {"cluster": "site", "frequency": "cases"}])
+@pytest.mark.parametrize("kind", KINDS)
+def test_units_of_low_leverage_need_no_matrices_of_their_own(kind, options, monkeypatch):
+    frame = simulated(kind, 3000).assign(site=unequal_clusters(700, 3000), cases=np.arange(3000) % 3 + 1)
+
+    def fitted():
+        found = result(frame, predictors="x,z,flag,group", **options)
+        rows = found["linear"]["coefficients"] + (found["logistic"]["coefficients"] if options else [])
+        return column(rows, "std_error"), column(rows, "df")
+
+    exact_errors, exact_df = fitted()
+    monkeypatch.setattr(cr2, "_MOST_EXACT_WORK", 0)
+    errors, df = fitted()
+
+    assert errors == pytest.approx(exact_errors, rel=1e-8)
+    assert df == pytest.approx(exact_df, rel=0.003)
+    assert list(df) != list(exact_df)

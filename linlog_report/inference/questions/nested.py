@@ -56,7 +56,8 @@ def _summarise(
     linear_change, logistic_change = nested_tests(study, before) if before else (None, None)
     classical_change = None
     if before and linear.errors != "classical" and study.sample.sampling_weights is None:
-        classical_change, _ = nested_tests(replace(study, linear_units=study.classical, logistic=None), before)
+        classical = study.linear_fits()._replace(units=study.classical)
+        classical_change, _ = nested_tests(replace(study, linear_fits=lambda: classical, logistic=None), before)
     return NestedModel(
         model=name,
         added=tuple(layout.term_label(term) for term in layout.terms if before is None or term not in before.terms),

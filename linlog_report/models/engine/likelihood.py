@@ -1,9 +1,7 @@
 """A logistic family's log-likelihood over all the rows, with Firth's penalty or a ridge if asked."""
 
-import itertools
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +14,20 @@ from linlog_report.table import Array
 _CERTAIN = 1e-25
 
 
-class Point(NamedTuple):
+@dataclass(frozen=True)
+class Point:
     params: Array
     value: float  # what is maximised
     gradient: Array
     information: Array | None
     log_likelihood: float  # without any penalty
+    inverted: Array | None = None  # the information's inverse, where the penalty needed it
+
+    @cached_property
+    def covariance(self) -> Array:
+        """The inverse information, of a point that has any."""
+        assert self.information is not None
+        return inverse(self.information) if self.inverted is None else self.inverted
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,13 @@ class Likelihood:
         def sums(rows: slice) -> tuple[float, Array, Array | float]:
             basis, weight = sample.basis[:, rows], weights[rows]
             values, residuals, curvature = family.derivatives(*family.at(params, basis), sample.classes[rows])
-            information = self._information(curvature * weight, basis) if with_information else 0.0
+            information: Array | float = 0.0
+            if with_information:
+                information = family.information(*_informative(np.trace(curvature), curvature * weight, basis))
             return float(values @ weight), family.expand_and_sum(residuals * weight, basis), information
 
         log_likelihood, gradient, information = sum_over_rows(sums, len(sample), self._cells_a_row)
-        value = log_likelihood
+        value, inverted = log_likelihood, None
         if self.ridge:
             strength, away = self.ridge * sample.total_weight * self.shares.min(), params - self.null
             value, gradient = value - strength * (away @ away) / 2, gradient - strength * away
@@ -65,8 +73,11 @@ class Likelihood:
         if self.firth:
             sign, log_determinant = np.linalg.slogdet(information)
             value = value + log_determinant / 2 if sign > 0 else -np.inf
-            gradient = gradient + self._jeffreys_gradient(params, inverse(information)) if sign > 0 else gradient
-        return Point(params, float(value), gradient, information if with_information else None, float(log_likelihood))
+            if sign > 0:
+                inverted = inverse(information)
+                gradient = gradient + self._jeffreys_gradient(params, inverted)
+        information = information if with_information else None
+        return Point(params, float(value), gradient, information, float(log_likelihood), inverted)
 
     def safe_share(self, params: Array, step: Array) -> float:
         """How much of a step moves no row's log-odds by more than a few units, or by half their size.
@@ -84,39 +95,23 @@ class Likelihood:
     def _cells_a_row(self) -> int:
         return 2 * self.sample.n_columns + 3 * self.family.local**2
 
-    def _information(self, curvature: Array, basis: Array) -> Array:
-        indices, width = self.family.indices, len(basis)
-        curvature, basis = _informative(np.trace(curvature), curvature, basis)
-        end = indices * width
-        information = np.empty((end + self.family.extras,) * 2)
-        spans = [slice(index * width, (index + 1) * width) for index in range(indices)]
-        for one, other in itertools.combinations_with_replacement(range(indices), 2):
-            # Curvature is positive within an index and negative across two; as a square, the product costs half.
-            root = basis * np.sqrt(np.abs(curvature[one, other]))
-            block = root @ root.T if one == other else -(root @ root.T)
-            information[spans[one], spans[other]] = information[spans[other], spans[one]] = block
-        if self.family.extras:
-            information[:end, end:] = basis @ curvature[0, 1:].T
-            information[end:, :end] = information[:end, end:].T
-            information[end:, end:] = curvature[1:, 1:].sum(axis=2)
-        return information
-
     def _jeffreys_gradient(self, params: Array, covariance: Array) -> Array:
         family, sample = self.family, self.sample
         assert isinstance(family, Multinomial)
 
         def sums(rows: slice) -> tuple[Array]:
             index, extras = family.at(params, sample.basis[:, rows])
-            doubt = np.trace(family.derivatives(index, extras, sample.classes[rows])[2])
-            index, basis, weights = _informative(doubt, index, sample.basis[:, rows], sample.weights[rows])
+            chance = family.probabilities(index, extras)
+            variance = 2 * (chance[1:] * chance[:-1].cumsum(axis=0)).sum(axis=0)  # 1 − Σp², with no digits lost
+            index, basis, weights = _informative(variance, index, sample.basis[:, rows], sample.weights[rows])
             slope = family.jeffreys_slope(index, family.local_covariance(covariance, basis))
             return (family.expand_and_sum(slope * weights, basis),)
 
-        gradient: Array = sum_over_rows(sums, len(sample), self._cells_a_row + len(params))[0]
+        gradient: Array = sum_over_rows(sums, len(sample), self._cells_a_row + sample.n_columns)[0]
         return gradient
 
 
-def _informative(doubt: Array, *arrays: Array) -> tuple[Array, ...]:
+def _informative(variance: Array, *arrays: Array) -> tuple[Array, ...]:
     """Without the rows that are predicted with certainty, where that saves work: under separation, nearly all."""
-    kept = doubt > _CERTAIN
-    return tuple(array[..., kept] for array in arrays) if 0 < np.count_nonzero(kept) < len(doubt) / 2 else arrays
+    kept = variance > _CERTAIN
+    return tuple(array[..., kept] for array in arrays) if 0 < np.count_nonzero(kept) < len(variance) / 2 else arrays

@@ -1,14 +1,16 @@
 """Climbing a likelihood: Newton's steps while they pay for their information matrix, and BFGS updates between."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linlog_report.models.engine.likelihood import Likelihood, Point
-from linlog_report.models.fit import inverse
 from linlog_report.table import Array
 
 _MOST_HALVINGS, _MOST_STALLED_STEPS = 25, 3
 # A step's length is the typical change that it makes in a row's log-odds.
 _LONGEST_FIRST_STEP = 5
+_SURE_STEP = 1e-8  # needs no pass over the rows to confirm it
 _FREE_INFORMATION = 6  # with so few parameters, it costs next to nothing beside the gradient
 
 
@@ -30,14 +32,16 @@ def maximise(
     covariance = None if is_small else covariance
     point = likelihood(start, with_information=covariance is None)
     if not np.isfinite(point.value):
-        return point._replace(value=-np.inf)
-    metric = _within(inverse(_information(point)) if covariance is None else covariance, held)
+        return replace(point, value=-np.inf)
+    metric = _within(point.covariance if covariance is None else covariance, held)
     last_gain, stalled = np.inf, 0
     for _ in range(most_steps):
         step = metric @ point.gradient
         gain = float(point.gradient @ step)
         if not gain > tolerance:
             break
+        if np.linalg.norm(step) < _SURE_STEP:
+            return replace(point, params=point.params + step)
         # The information is not the curvature of Firth's penalised likelihood, so near its peak BFGS does better.
         refresh = gain > 1 if likelihood.firth else is_small or gain > last_gain / 10 or gain > 1000
         moved = _line_search(likelihood, point, step, refresh)
@@ -46,7 +50,7 @@ def maximise(
         stalled = stalled + 1 if moved.value - point.value < _rounding(likelihood, point) else 0
         if stalled > _MOST_STALLED_STEPS:
             break
-        metric = _within(inverse(_information(moved)), held) if refresh else _bfgs(metric, point, moved)
+        metric = _within(moved.covariance, held) if refresh else _bfgs(metric, point, moved)
         point, last_gain = moved, gain
     return point
 
@@ -56,11 +60,6 @@ def move_onto(params: Array, covariance: Array, held: Array, values: Array | flo
     pull = covariance @ held.T
     moved: Array = params + pull @ np.linalg.solve(held @ pull, values - held @ params)
     return moved
-
-
-def _information(point: Point) -> Array:
-    assert point.information is not None
-    return point.information
 
 
 def _within(covariance: Array, held: Array | None) -> Array:

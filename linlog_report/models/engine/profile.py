@@ -8,7 +8,7 @@ from linlog_report.design.sample import Sample
 from linlog_report.models.engine.likelihood import Likelihood, Point
 from linlog_report.models.engine.optimiser import maximise, move_onto
 from linlog_report.models.estimates import critical_value
-from linlog_report.models.fit import Fit, inverse
+from linlog_report.models.fit import Fit
 from linlog_report.models.logistic_families import LogisticFamily
 from linlog_report.table import Array
 
@@ -105,8 +105,7 @@ class Profile:
 
     def _higher_peak(self, point: Point, held: Array) -> Point | None:
         """Another, higher peak with the same held value, from seeded starts around this one."""
-        assert point.information is not None
-        covariance = inverse(point.information)
+        covariance = point.covariance
         values, vectors = np.linalg.eigh(covariance)
         draws = np.random.default_rng(0).standard_normal((_RESTARTS // 2, len(values))) * np.sqrt(values) @ vectors.T
         starts = (move_onto(point.params + draw, covariance, held, held @ point.params) for draw in (*draws, *-draws))
