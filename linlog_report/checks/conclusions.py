@@ -20,7 +20,7 @@ from linlog_report.models.logistic import fit_logistic
 from linlog_report.models.variance import with_errors
 from linlog_report.options import Spec
 from linlog_report.results.checked import Answer, Judgement, Shift
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.conventions import MOST_LEVELS
 from linlog_report.results.models import Estimate, Side
 from linlog_report.table import Array

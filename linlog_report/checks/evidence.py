@@ -8,7 +8,7 @@ from linlog_report.design.formula import Term
 from linlog_report.inference.cross_validation import HeldOut
 from linlog_report.inference.study import Study
 from linlog_report.options import shell_word
-from linlog_report.results.contrast import Contrast
+from linlog_report.results.compared import Contrast
 from linlog_report.results.data import Expression
 from linlog_report.results.models import Logistic, Side
 

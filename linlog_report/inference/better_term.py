@@ -16,7 +16,7 @@ from linlog_report.inference.tree import fit_tree, tree_features
 from linlog_report.models.engine.likelihood import Likelihood
 from linlog_report.models.engine.optimiser import maximise
 from linlog_report.models.logistic import RIDGE
-from linlog_report.results.contrast import BetterTerm
+from linlog_report.results.compared import BetterTerm
 from linlog_report.table import Array
 
 _VARIABLES_SEARCHED, _ROWS_SEARCHED, _TERMS_TRIED = 8, 5_000, 3

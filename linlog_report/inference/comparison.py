@@ -13,7 +13,7 @@ from linlog_report.inference.study import Study
 from linlog_report.models.estimates import Estimates, pool
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.table import Array
 
 # The rows to average over, made from a completed table: a subgroup, or all of them with a variable set to one value.

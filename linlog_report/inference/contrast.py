@@ -11,7 +11,7 @@ from linlog_report.inference.comparison import as_shown
 from linlog_report.inference.cross_validation import HeldOut, summarise_folds
 from linlog_report.inference.study import Study
 from linlog_report.results import conventions
-from linlog_report.results.contrast import Contrast, CrossValidation, Effect, Verdict
+from linlog_report.results.compared import Contrast, CrossValidation, Effect, Verdict
 
 
 def contrast_models(study: Study, slopes: tuple[Effect, ...], held_out: HeldOut | None, formula: Formula) -> Contrast:

@@ -20,7 +20,7 @@ from linlog_report.models.family import reaches
 from linlog_report.models.logistic import RIDGE
 from linlog_report.models.logistic_families import CumulativeLogit, LogisticFamily
 from linlog_report.models.pairing import pair_for
-from linlog_report.results.contrast import CrossValidation, Interval, Score
+from linlog_report.results.compared import CrossValidation, Interval, Score
 from linlog_report.table import Array
 
 MODELS = ("baseline", "linear", "logistic", "tree")

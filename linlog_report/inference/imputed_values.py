@@ -5,7 +5,7 @@ import numpy as np
 from linlog_report.design.build import Design
 from linlog_report.design.imputation import cycles_for, nearest_donors
 from linlog_report.design.sample import Completion
-from linlog_report.results.imputation import GapPattern, Imputation, ImputedColumn
+from linlog_report.results.missing_values import GapPattern, Imputation, ImputedColumn
 from linlog_report.table import Array
 
 _CENTILES = (0.05, 0.25, 0.5, 0.75, 0.95)

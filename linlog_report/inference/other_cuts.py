@@ -6,7 +6,7 @@ from linlog_report.design.outcome import beyond
 from linlog_report.design.weighted import averaged_quantiles
 from linlog_report.inference.effects import average_effects
 from linlog_report.inference.study import Study, fit_logistic_side
-from linlog_report.results.contrast import OtherCut
+from linlog_report.results.compared import OtherCut
 
 
 def other_cuts(study: Study) -> tuple[OtherCut, ...]:

@@ -18,7 +18,7 @@ from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
 from linlog_report.models.logistic_families import Logit, sigmoid
 from linlog_report.models.pairing import pair_for
-from linlog_report.results.contrast import Interval
+from linlog_report.results.compared import Interval
 from linlog_report.results.models import Side
 from linlog_report.results.validated import Measures
 from linlog_report.table import Array

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from linlog_report.design.steps import next_shorter
 from linlog_report.inference.study import Study
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import scale_limits
 from linlog_report.results.questions import Bend
 

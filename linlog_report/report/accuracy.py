@@ -8,7 +8,7 @@ from linlog_report.report.document import Block, Cell, Paragraph, Row, Table, Te
 from linlog_report.report.phrases import MODEL_NAMES, confidence, fitted_models, how_many, straight, style_of, units
 from linlog_report.report.wording import wording
 from linlog_report.results import Results, conventions
-from linlog_report.results.contrast import CrossValidation, Interval, Score
+from linlog_report.results.compared import CrossValidation, Interval, Score
 from linlog_report.results.models import Model
 
 _MOST_CLASSES_ACROSS = 10

@@ -5,7 +5,7 @@ from typing import Literal
 
 from linlog_report.report.phrases import has_many_levels
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 
 SHARE_OF_THE_EFFECT, LEAST_GAP = 0.25, 0.02  # a smaller gap between the models is not worth a sentence
 

@@ -6,7 +6,7 @@ from collections import Counter
 from linlog_report.report.phrases import has_many_levels
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 
 _TABLE_ROWS = 56  # beside the Summary and Methods
 _FOR_COEFFICIENTS = 6  # that table's headings, foot and note

@@ -8,7 +8,7 @@ from linlog_report.formatting import ABSENT, Style, class_name, compact, denoise
 from linlog_report.report.document import Cell, Row, TableColumn, Text, emphasis
 from linlog_report.report.phrases import as_shown, confidence, effect_label, is_yes_or_no, row_label
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, TermTest
 
 P = emphasis("p")

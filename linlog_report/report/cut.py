@@ -15,7 +15,7 @@ from linlog_report.report.effect_tables import compared_table, tabled
 from linlog_report.report.phrases import event_name, how_many, name_and_unit, style_of, units, without_unit
 from linlog_report.report.wording import POINTS, wording
 from linlog_report.results import Results, conventions
-from linlog_report.results.contrast import Effect, OtherCut
+from linlog_report.results.compared import Effect, OtherCut
 
 
 def cut_section(results: Results) -> list[Block]:

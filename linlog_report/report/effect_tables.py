@@ -34,7 +34,7 @@ from linlog_report.report.phrases import (
 )
 from linlog_report.report.wording import POINTS, Series, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, Model
 
 _WIDEST_GAP = 200  # points between two changes in a probability, however little the data say

@@ -28,7 +28,7 @@ from linlog_report.report.phrases import (
 )
 from linlog_report.report.wording import POINTS, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate, Key, TermTest
 from linlog_report.results.questions import Bend, Interaction, ShapeTest

@@ -11,7 +11,7 @@ from linlog_report.report.coefficient_tables import decimals_for
 from linlog_report.report.document import Block, Cell, Paragraph, Table
 from linlog_report.report.phrases import by_key, fitted_models
 from linlog_report.results import Results
-from linlog_report.results.imputation import Imputation
+from linlog_report.results.missing_values import Imputation
 from linlog_report.results.models import GROUP_MEANS, Estimate, Key
 from linlog_report.results.pooled import Pooled
 

@@ -10,7 +10,7 @@ from linlog_report.formatting import Style, class_name, compact, fixed, places, 
 from linlog_report.names import at_level, folded, listing, moment_text, plural, quoted
 from linlog_report.report.document import Styled
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.conventions import MOST_LEVELS
 from linlog_report.results.data import LOG_BASES, Variable
 from linlog_report.results.models import Estimate, Key, Model, Side, TermTest

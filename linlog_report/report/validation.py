@@ -12,7 +12,7 @@ from linlog_report.report.document import Block, Cell, Figure, Paragraph, Row, T
 from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, has_default_cut, how_many, style_of, units
 from linlog_report.report.wording import SCORES, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Interval
+from linlog_report.results.compared import Interval
 from linlog_report.results.models import Side
 from linlog_report.results.validated import Decisions, Measures, TwoTables, Validation
 

@@ -12,7 +12,7 @@ from linlog_report.report.document import Text, plain, strong
 from linlog_report.report.phrases import comparing, how_many, units, without_unit
 from linlog_report.report.wording import Series, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation, Effect
+from linlog_report.results.compared import CrossValidation, Effect
 
 _JARRING_GAP = 0.1  # too large to quote as agreement
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from linlog_report.errors import Notice
 from linlog_report.options import Spec
 from linlog_report.results.checked import Check
-from linlog_report.results.contrast import Contrast, OtherCut
+from linlog_report.results.compared import Contrast, OtherCut
 from linlog_report.results.data import Data, Outcome, Recipe, Variable
 from linlog_report.results.models import Linear, LinearOnCut, Logistic, NewRowRange, Predictions, Side, Within
 from linlog_report.results.pooled import Pooled

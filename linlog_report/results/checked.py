@@ -4,7 +4,7 @@ import math
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate, Side
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from linlog_report.options import Cut, Kind
-from linlog_report.results.imputation import Imputation
+from linlog_report.results.missing_values import Imputation
 from linlog_report.table import Array
 
 # A tree of plain tuples, so that Python, the calculator and the reproduction scripts all read the same one:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import DesignColumn, Variable
 from linlog_report.results.models import Estimate, LinearFit, LogisticFit, TermTest
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from linlog_report.results.contrast import Interval
+from linlog_report.results.compared import Interval
 from linlog_report.results.models import Band, Side
 from linlog_report.table import Array
 

@@ -10,7 +10,7 @@ import numpy as np
 from linlog_report.report.checks import answer_text, worded
 from linlog_report.report.verdict import verdict_text
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Band, Estimate, LinearFit, Model, Predictions, Side
 from linlog_report.results.questions import Exposure, NestedModel, Questions
 from linlog_report.results.validated import Decisions, Measures, Validation

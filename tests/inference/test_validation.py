@@ -11,7 +11,7 @@ from linlog_report import analyze
 from linlog_report.inference.contrast import decide
 from linlog_report.inference.cross_validation import hold_out
 from linlog_report.inference.resampling import thinned
-from linlog_report.results.contrast import CrossValidation, Interval, Score
+from linlog_report.results.compared import CrossValidation, Interval, Score
 
 
 def study_of(frame, **options):

@@ -8,7 +8,7 @@ from linlog_report.inference.questions.means import adjusted_means, risk_ratios
 from linlog_report.inference.questions.nested import crude_model, nested_models
 from linlog_report.inference.questions.subgroups import interactions, mirrored
 from linlog_report.inference.study import Study
-from linlog_report.results.contrast import Contrast
+from linlog_report.results.compared import Contrast
 from linlog_report.results.data import Variable
 from linlog_report.results.questions import Bend, Exposure, Questions
 

@@ -13,7 +13,7 @@ from linlog_report.inference.questions.means import risk_ratios
 from linlog_report.inference.standardised import standardised_coefficients
 from linlog_report.inference.study import Study, refit
 from linlog_report.inference.term_tests import nested_tests
-from linlog_report.results.contrast import Contrast, Effect
+from linlog_report.results.compared import Contrast, Effect
 from linlog_report.results.questions import NestedModel
 
 

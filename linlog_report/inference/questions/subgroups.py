@@ -21,7 +21,7 @@ from linlog_report.inference.term_tests import nested_tests
 from linlog_report.models.fit import Fit
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.names import number_text
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import Expression, Variable
 from linlog_report.results.models import Estimate
 from linlog_report.results.questions import Interaction, Subgroup

@@ -13,7 +13,7 @@ from linlog_report.inference.views.held_out import held_out_views
 from linlog_report.inference.views.overview import median_gap, overview
 from linlog_report.inference.views.regions import regions
 from linlog_report.names import find
-from linlog_report.results.contrast import Contrast
+from linlog_report.results.compared import Contrast
 from linlog_report.results.views import Cloud, Views
 
 _SPLINE_TAIL = 0.01  # left out at each end, where a spline rests on next to no rows

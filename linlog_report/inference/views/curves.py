@@ -11,7 +11,7 @@ from linlog_report.inference.study import Study
 from linlog_report.inference.views.binning import has_long_tail, quantiles, spaced
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import Variable, scale_limits
 from linlog_report.results.views import PredictionCurve
 

@@ -9,7 +9,7 @@ from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import OutcomeAxis, outcome_axis
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation
+from linlog_report.results.compared import CrossValidation
 from linlog_report.results.models import Side
 from linlog_report.results.views import Bins, HeldOutViews
 

@@ -13,7 +13,7 @@ from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.charts.readout import Readout, exposure_change, leading, with_limits
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Side
 from linlog_report.results.questions import AdjustedMean, Exposure
 from linlog_report.table import Array

@@ -13,7 +13,7 @@ from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.charts.readout import Readout, leading
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 
 _MOST_ROWS, _CLASSES_ACROSS = 22, 4
 _LONG_LABEL = 40  # letters

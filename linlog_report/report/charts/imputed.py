@@ -7,7 +7,7 @@ from linlog_report.names import listing, plural, sentences
 from linlog_report.report.chart import Axis, Chart, Mark, Panel, Points, Rows, Segments
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
-from linlog_report.results.imputation import Imputation, ImputedColumn
+from linlog_report.results.missing_values import Imputation, ImputedColumn
 
 _MOST_PANELS, _MOST_LEVELS = 6, 8
 

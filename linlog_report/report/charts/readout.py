@@ -12,7 +12,7 @@ from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.wording import Scale, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, Side
 from linlog_report.table import Array
 

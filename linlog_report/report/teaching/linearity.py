@@ -11,7 +11,7 @@ from linlog_report.report.teaching.links import sigmoid
 from linlog_report.report.teaching.notation import E, P, Z, inline, quoted_classes
 from linlog_report.report.teaching.rounded import Rounded
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation
+from linlog_report.results.compared import CrossValidation
 
 
 def regression_blocks(results: Results) -> list[Block]:

@@ -10,7 +10,7 @@ from linlog_report.report.teaching.links import Odds
 from linlog_report.report.teaching.notation import say
 from linlog_report.report.teaching.rounded import Rounded
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.teaching import Worked
 
 _ODDS = Words("odds")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from linlog_report.formatting import Style, compact, denoised, fixed, percent
 from linlog_report.report.document import Text
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate
 
 
