@@ -176,7 +176,7 @@
   else if kind == "Bullets" { list(..item.items.map(spans)) }
   else if kind == "Command" { block(width: 100%, fill: rgb("f5f5f3"), inset: 7pt, mono(item.text)) }
   else if kind == "Equation" { equation(item.pieces) }
-  else if kind == "Table" { show-table(item) }
+  else if kind == "ReportTable" { show-table(item) }
   else if kind == "Figure" { show-figure(item, previous == "Heading" or next == "Figure") }
 }
 

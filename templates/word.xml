@@ -49,7 +49,7 @@
 {% elif kind == "Bullets" %}{% for item in block.items %}{{ paragraph("ListBullet", item) }}{% endfor %}
 {% elif kind == "Command" %}{{ paragraph("Command", block.text) }}
 {% elif kind == "Equation" %}{{ equation(block) }}
-{% elif kind == "Table" %}{{ table(block, outline.number_of(document, block), apa) }}
+{% elif kind == "ReportTable" %}{{ table(block, outline.number_of(document, block), apa) }}
 {% elif kind == "Figure" %}{{ figure(block, tallest) }}
 {% endif %}
 {% endfor %}

@@ -1,6 +1,6 @@
 """A report's document, read as plain text."""
 
-from linlog_report.report.document import Bullets, Figure, Paragraph, Table, plain
+from linlog_report.report.document import Bullets, Figure, Paragraph, ReportTable, plain
 from linlog_report.report.findings import findings
 
 
@@ -15,7 +15,7 @@ def parts(report, kind):
 
 def table(report, name):
     """Each row's other cells, by its first."""
-    found = parts(report, Table)[name]
+    found = parts(report, ReportTable)[name]
     rows = [[f"{plain(one.text)} {plain(one.aside)}".strip() for one in row.cells] for row in found.rows + found.foot]
     return {first.replace("\u00a0", " "): [cell.replace("\u00a0", " ") for cell in cells] for first, *cells in rows}
 
@@ -26,7 +26,7 @@ def prose(block):
         return plain(block.text)
     if isinstance(block, Bullets):
         return " ".join(map(plain, block.items))
-    if isinstance(block, Table | Figure):
+    if isinstance(block, ReportTable | Figure):
         return f"{block.title} {plain(block.caption)} {plain(getattr(block, 'note', ''))}"
     return ""
 

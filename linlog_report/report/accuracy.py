@@ -4,7 +4,7 @@ from linlog_report.formatting import ABSENT, class_name, count, fixed, percent, 
 from linlog_report.names import listing, sentences
 from linlog_report.report.cells import grouped, headings, interval_cell, number_column, row, text_column
 from linlog_report.report.charts import figures_for
-from linlog_report.report.document import Block, Cell, Paragraph, Row, Table, Text
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable, Row, Text
 from linlog_report.report.phrases import MODEL_NAMES, confidence, fitted_models, how_many, straight, style_of, units
 from linlog_report.report.wording import wording
 from linlog_report.results import Results, conventions
@@ -49,7 +49,7 @@ def held_out(results: Results) -> list[Block]:
         )
 
     tipped = scores["baseline"].accuracy < max(outcome.class_shares) - 0.02 and results.spec.threshold == 0.5
-    table = Table(
+    table = ReportTable(
         name="held-out",
         title=words.naming_cut(f"Accuracy on held-out {units(results)}") + ",",
         caption=f"by {fold_design(results, folds)}.",
@@ -109,7 +109,7 @@ def ranking_rule(results: Results) -> Paragraph:
     return Paragraph(text)
 
 
-def confusion_table(results: Results) -> Table:
+def confusion_table(results: Results) -> ReportTable:
     """With many classes, each one's commonest mistake takes the place of the matrix."""
     outcome, labels, rates = results.outcome, results.outcome.class_labels, wording(results).class_rates
     codes = list(rates or range(len(labels)))
@@ -131,7 +131,7 @@ def confusion_table(results: Results) -> Table:
     across = (
         grouped(["Predicted"], [labels[code] for code in codes]) if in_full else [text_column("Most often taken for")]
     )
-    return Table(
+    return ReportTable(
         name="confusion",
         title="Confusion matrix" if in_full else "Classes predicted correctly,",
         caption=f"for the {units(results)} that were fitted{', weighted' if results.recipe.weights else ''}.",

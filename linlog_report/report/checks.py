@@ -4,7 +4,7 @@ from linlog_report.errors import Notice
 from linlog_report.names import listing
 from linlog_report.report.cells import row, text_column
 from linlog_report.report.check_words import Worded, word
-from linlog_report.report.document import Table, strong
+from linlog_report.report.document import ReportTable, strong
 from linlog_report.report.phrases import has_default_cut, row_numbering
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
@@ -92,13 +92,13 @@ def calibration_failed(results: Results) -> bool:
     return any(isinstance(check, Calibration) and check.judgement.matters for check in results.checks)
 
 
-def checks_table(results: Results) -> Table:
+def checks_table(results: Results) -> ReportTable:
     matter, rows = sum(check.judgement.matters for check in results.checks), []
     for check, words in worded(results):
         answer = answer_text(check.judgement)
         rows.append(row(words.name, words.finding, strong(answer) if check.judgement.matters else answer))
     caption = f"{matter} of these {len(rows)} checks {'needs' if matter == 1 else 'need'} attention."
-    return Table(
+    return ReportTable(
         name="checks",
         title="What could change the conclusions.",
         caption=caption if matter else "None of these checks changes one.",

@@ -23,7 +23,7 @@ from linlog_report.report.cells import (
     test_text,
     text_column,
 )
-from linlog_report.report.document import Cell, Row, Table, TableColumn, Text, emphasis
+from linlog_report.report.document import Cell, ReportTable, Row, TableColumn, Text, emphasis
 from linlog_report.report.model_statistics import explained, overall_test, r_squared_text
 from linlog_report.report.phrases import (
     LINEAR,
@@ -46,7 +46,7 @@ B = emphasis("b")
 SE = emphasis("SE")
 
 
-def coefficient_tables(results: Results) -> list[Table]:
+def coefficient_tables(results: Results) -> list[ReportTable]:
     if results.spec.style == "apa":
         return [linear_table(results), *([_apa_logistic(results, results.logistic)] if results.logistic else [])]
     return [_aea(results) if results.spec.style == "aea" else both_models(results)]
@@ -159,7 +159,7 @@ def _threshold_rows(results: Results, cells: Callable[[Estimate], Sequence[Cell 
     return (row("Thresholds (θ)"), *rows) if rows else ()
 
 
-def both_models(results: Results, long: bool = False) -> Table:
+def both_models(results: Results, long: bool = False) -> ReportTable:
     """With `long`, the coefficients that the main table gives as one row a term."""
     linear, logistic, style, words = results.linear, results.logistic, style_of(results), wording(results)
     shown = listed(results, linear.coefficients, long)
@@ -199,7 +199,7 @@ def both_models(results: Results, long: bool = False) -> Table:
         for line, name in enumerate(("Fit", "All terms")):
             if any(fit[line] for _, _, fit in sides):
                 foot.append(row(name, *(Cell(fit[line], span=span) for _, span, fit in sides)))
-    return Table(
+    return ReportTable(
         name="levels" if long else "coefficients",
         title="The remaining coefficients." if long else "Coefficients.",
         caption=f"{caption}, for one unit of each term.",
@@ -228,7 +228,7 @@ def beta_text(results: Results, value: float | None) -> str:
     return "" if value is None else style_of(results).bounded(round(value, 9), results.spec.digits or 2)
 
 
-def linear_table(results: Results, textbook: bool = False) -> Table:
+def linear_table(results: Results, textbook: bool = False) -> ReportTable:
     """As APA style has it. With `textbook`, as other software prints it: with classical errors."""
     linear = results.linear
     shown = listed(results, (textbook and linear.classical) or linear.coefficients)
@@ -245,7 +245,7 @@ def linear_table(results: Results, textbook: bool = False) -> Table:
     note += " F is classical." if test and linear.classical and not textbook else ""
     title = "Linear regression with classical errors" if textbook else f"Linear regression of {results.outcome.label}"
     target = wording(results).linear_target
-    return Table(
+    return ReportTable(
         name="textbook" if textbook else "linear-coefficients",
         title=f"{title}.",
         caption=(B, f" is the change in {target} for one unit; β is from standardised variables."),
@@ -257,7 +257,7 @@ def linear_table(results: Results, textbook: bool = False) -> Table:
     )
 
 
-def _apa_logistic(results: Results, logistic: Logistic) -> Table:
+def _apa_logistic(results: Results, logistic: Logistic) -> ReportTable:
     words, style, shown = wording(results), style_of(results), listed(results, logistic.coefficients)
     decimals = decimals_for(results, shown)
 
@@ -268,7 +268,7 @@ def _apa_logistic(results: Results, logistic: Logistic) -> Table:
 
     statistic = emphasis("z" if all(math.isinf(one.df) for one in shown) else "t")
     fit, test = _logistic_fit(results, logistic.fit)
-    return Table(
+    return ReportTable(
         name="logistic-coefficients",
         title=f"Logistic regression of {words.modelled('logistic')}.",
         caption=(B, f" is the change in the log-odds {words.odds_of} for one unit; ", emphasis("OR"), " = odds ratio."),
@@ -287,7 +287,7 @@ def sample_rows(results: Results, columns: int) -> list[Row]:
     return [row(name, *[count(size)] * columns) for name, size in sizes.items() if size]
 
 
-def _aea(results: Results) -> Table:
+def _aea(results: Results) -> ReportTable:
     """One column a model, standard errors in parentheses, no stars."""
     linear, logistic, style, words = results.linear, results.logistic, style_of(results), wording(results)
     shown, others = listed(results, linear.coefficients), listed(results, logistic.coefficients if logistic else ())
@@ -298,7 +298,7 @@ def _aea(results: Results) -> Table:
         return [estimate_cell(one, style, places(one)) if one else "" for one, places in pairs]
 
     share = explained(results, linear.fit)
-    return Table(
+    return ReportTable(
         name="coefficients",
         title="Coefficients.",
         caption=f"(1) Change in {words.linear_target}. (2) Change in the log-odds {words.odds_of}.",

@@ -10,7 +10,7 @@ from linlog_report.report.agreement import disagreements, effects_in_question
 from linlog_report.report.cells import beside, effect_rows, estimate_cell, number_column, reference_cell, text_column
 from linlog_report.report.charts import figures_for
 from linlog_report.report.checks import cut_cautions
-from linlog_report.report.document import Block, Cell, Paragraph, Table, Text, strong
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable, Text, strong
 from linlog_report.report.effect_tables import compared_table, tabled
 from linlog_report.report.phrases import event_name, how_many, name_and_unit, style_of, units, without_unit
 from linlog_report.report.wording import POINTS, wording
@@ -57,7 +57,7 @@ def _depends_on_the_cut(results: Results) -> str:
     return "The same effects are clear at the other quartiles."
 
 
-def other_cuts_table(results: Results) -> Table:
+def other_cuts_table(results: Results) -> ReportTable:
     outcome, style, effects = results.outcome, style_of(results), tabled(results)
     assert outcome.cut is not None
     used = OtherCut(outcome.cut.value, outcome.class_shares[1], tuple(one.logistic for one in effects if one.logistic))
@@ -75,7 +75,7 @@ def other_cuts_table(results: Results) -> Table:
         return _in_own_units(results, cut.value) + (" (used)" if cut is used else "")
 
     sample = f"The other cuts use the seeded sample of {results.sampled:,}." if results.sampled else ""
-    return Table(
+    return ReportTable(
         name="other-cuts",
         title="Logistic effects at other cuts,",
         caption=f"in percentage points, {beside(results)}.",

@@ -7,7 +7,7 @@ from linlog_report.names import at_level, listing, plural, sentences
 from linlog_report.report import brief
 from linlog_report.report.cells import number_column, row, text_column
 from linlog_report.report.checks import is_of_our_cut
-from linlog_report.report.document import Block, Bullets, Cell, Paragraph, Row, Table, Text, emphasis
+from linlog_report.report.document import Block, Bullets, Cell, Paragraph, ReportTable, Row, Text, emphasis
 from linlog_report.report.imputation_section import imputation_appendix, imputation_blocks
 from linlog_report.report.phrases import condition_text, event_name, is_labelled, is_yes_or_no, names_event, value_text
 from linlog_report.report.wording import wording
@@ -75,7 +75,7 @@ def _groups(results: Results) -> str:
     )
 
 
-def _table(results: Results) -> Table:
+def _table(results: Results) -> ReportTable:
     description, outcome, exposure = results.data.description, results.outcome, results.questions.exposure
     groups = list(range(len(description.groups))) if len(description.groups) <= _MOST_GROUPS else []
     names: list[Text] = [description.groups[code] for code in groups]
@@ -105,7 +105,7 @@ def _table(results: Results) -> Table:
             rows += [row(label, *_counts(column, code, shown), indent=True) for code, label in enumerate(labels)]
     sizes = [(emphasis("n"), f"\u00a0=\u00a0{count(description.n[code])}") for code in shown]
     largest = "largest " if len(description.groups) > 2 else ""
-    return Table(
+    return ReportTable(
         name="data",
         title=f"Descriptive statistics{f', by {by}' if groups else ''}.",
         caption="Counts (percentages) unless stated." if any(one.level_labels for one in description.columns) else "",
@@ -156,7 +156,7 @@ def _means(results: Results, column: ColumnSummary, groups: list[int]) -> list[C
     return [cell(column.means[code], column.sds[code]) for code in groups]
 
 
-def _gaps(results: Results) -> Table:
+def _gaps(results: Results) -> ReportTable:
     gaps, labels = results.data.gaps, results.data.labels
     compared = {entry.column: entry for entry in results.data.dropped}
     notable = [name for name, entry in compared.items() if abs(entry.standardised_difference) >= _NOTABLE_DIFFERENCE]
@@ -176,7 +176,7 @@ def _gaps(results: Results) -> Table:
 
     differ = listing((labels.get(name, name) for name in notable if compared[name].rows >= _FEWEST_COMPARED), 4)
     warning = f"The dropped rows differ by half an SD or more in {differ}, so the results may not hold for them."
-    return Table(
+    return ReportTable(
         name="missing",
         title="Missing values, and how the dropped rows differ from those kept.",
         caption="",

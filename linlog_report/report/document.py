@@ -113,7 +113,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ReportTable:
     name: str  # unique in the document and safe as a file's name
     title: str  # the bold start of the caption; writers number it
     caption: Text
@@ -147,7 +147,7 @@ class Advice:
     blocks: tuple[Paragraph | Bullets | Command, ...]
 
 
-Block: TypeAlias = Paragraph | Heading | Bullets | Command | Equation | Table | Figure | Calculator | Advice
+Block: TypeAlias = Paragraph | Heading | Bullets | Command | Equation | ReportTable | Figure | Calculator | Advice
 
 
 @dataclass(frozen=True, slots=True)

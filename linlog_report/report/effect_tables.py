@@ -20,7 +20,7 @@ from linlog_report.report.cells import (
     text_column,
 )
 from linlog_report.report.coefficient_tables import beta_text, joint_cell, logistic_inference
-from linlog_report.report.document import Cell, Row, Table, TableColumn, Text
+from linlog_report.report.document import Cell, ReportTable, Row, TableColumn, Text
 from linlog_report.report.phrases import (
     carried,
     carrier,
@@ -48,7 +48,7 @@ def tabled(results: Results) -> list[Effect]:
     ]
 
 
-def effects_table(results: Results) -> Table:
+def effects_table(results: Results) -> ReportTable:
     """From both models, if the findings are on a scale that they share."""
     words = wording(results)
     return compared_table(results) if words.leading.scale is words.shared else _in_own_units(results)
@@ -76,7 +76,7 @@ def _averaging_note(results: Results, effects: Sequence[Effect]) -> str:
     )
 
 
-def _in_own_units(results: Results) -> Table:
+def _in_own_units(results: Results) -> ReportTable:
     words, style, effects, betas = wording(results), style_of(results), tabled(results), results.linear.standardised
     decimals = [series_decimals(results, [one], effects) for one in words.reported]
 
@@ -87,7 +87,7 @@ def _in_own_units(results: Results) -> Table:
         return [*changes, beta_text(results, beta), p_cell(effect.linear_units, style)]
 
     columns = [*(number_column(one.scale.heading) for one in words.reported), number_column("β"), number_column(P)]
-    return Table(
+    return ReportTable(
         name="effects",
         title=f"Effects on {words.subject},",
         caption=f"from the linear model, {beside(results)}.",
@@ -102,7 +102,7 @@ def _in_own_units(results: Results) -> Table:
     )
 
 
-def compared_table(results: Results, on_cut: bool = False) -> Table:
+def compared_table(results: Results, on_cut: bool = False) -> ReportTable:
     words, style, effects = wording(results), style_of(results), tabled(results)
     series, scale, odds = words.compared, words.shared, log_odds_ratios(results, effects)
     decimals = series_decimals(results, series, effects)
@@ -140,7 +140,7 @@ def compared_table(results: Results, on_cut: bool = False) -> Table:
         at_reference.append(reference_cell("1"))
     passes_100 = any(passes(one.shown(effect), 100) for one in series for effect in effects)
     has_cap = any(passes(difference(effect), _WIDEST_GAP) for effect in effects)
-    return Table(
+    return ReportTable(
         name="cut-effects" if on_cut else "effects",
         title=f"Average effects on {f'the {probability_of(results)}' if on_cut else words.subject},",
         caption=f"{beside(results)}.",
@@ -165,7 +165,7 @@ def _capped(gap: Estimate, style: Style, decimals: int) -> Cell:
     return Cell(cell.text, (cell.aside, "‡"))
 
 
-def crude_table(results: Results) -> Table | None:
+def crude_table(results: Results) -> ReportTable | None:
     """Odds ratios or, for a number, differences. None where no predictor has a single one."""
     words, style, everything = wording(results), style_of(results), tabled(results)
     model, logistic = words.model, results.logistic if words.side == "logistic" else None
@@ -187,7 +187,7 @@ def crude_table(results: Results) -> Table | None:
     measure, null = ("Odds ratio", "1") if logistic else ("Difference", "0")
     about = f"odds ratios {words.odds_of}" if logistic else f"differences in {words.subject}"
     without_one = listing(dict.fromkeys(one.variable.label for one in everything if not carrier(results, one)))
-    return Table(
+    return ReportTable(
         name="odds-ratios" if logistic else "crude",
         title=f"Crude and adjusted {about},",
         caption=f"with {confidence(results)} confidence intervals." if logistic else f"{beside(results)}.",

@@ -7,7 +7,7 @@ from linlog_report.formatting import count, prose_places, prose_ratios
 from linlog_report.names import sentences
 from linlog_report.report.cells import P, beside, estimate_cell, number_column, p_cell, ratio_cell, row, text_column
 from linlog_report.report.coefficient_tables import fixed_effects_name, sample_rows
-from linlog_report.report.document import Row, Table, emphasis
+from linlog_report.report.document import ReportTable, Row, emphasis
 from linlog_report.report.effect_tables import series_decimals
 from linlog_report.report.nested_models import firth_note, headed_models, linear_foot, logistic_foot
 from linlog_report.report.phrases import (
@@ -35,7 +35,7 @@ _MOST_NAMED = 6  # terms in a row that marks the models that have them
 _GROWTH = 0.1  # of the log odds ratio, which is worth explaining
 
 
-def exposure_table(results: Results, exposure: Exposure) -> Table:
+def exposure_table(results: Results, exposure: Exposure) -> ReportTable:
     words, style, headed = wording(results), style_of(results), headed_models(results)
     models, effects = list(headed.values()), _own(exposure, list(headed.values())[-1])
     rows: list[Row] = []
@@ -61,7 +61,7 @@ def exposure_table(results: Results, exposure: Exposure) -> Table:
     is_per_step = exposure.risk_ratios and not exposure.variable.levels and style.name != "aea"
     averaged = "Where a model lets the effect vary, this is its average, and it has no single odds ratio."
     varies = any(one.further_terms for model in models for one in _own(exposure, model).values())
-    return Table(
+    return ReportTable(
         name="exposure",
         title=f"{names}, {layout}.",
         caption=f"Change in {words.subject}, {beside(results)}. "
@@ -131,7 +131,7 @@ def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Seq
     return [*rows, *risk_ratio, *ratio_row("Odds ratio", odds), *p_values(tested)]
 
 
-def means_table(results: Results, exposure: Exposure) -> Table:
+def means_table(results: Results, exposure: Exposure) -> ReportTable:
     """The average prediction at each value of the exposure."""
     words, style, variable = wording(results), style_of(results), exposure.variable
     linear, logistic = words.paired[0].scale, words.shared
@@ -153,7 +153,7 @@ def means_table(results: Results, exposure: Exposure) -> Table:
             rows.append(row(words.event(level := mean.level)))
         rows.append(row(mean.label, *([count(mean.n)] if variable.levels else []), *own, indent=level is not None))
     chances = "probabilities" if style.name in ("aea", "apa") or level else "risks"
-    return Table(
+    return ReportTable(
         name="adjusted-means",
         title=f"Adjusted {chances if linear is POINTS else 'means'},",
         caption=f"{beside(results)}: the average prediction with {without_unit(variable.label)} set to each "

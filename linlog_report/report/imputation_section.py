@@ -8,7 +8,7 @@ from linlog_report.names import listing, plural, sentences
 from linlog_report.report.cells import estimate_cell, grouped, headings, row, term_rows, text_column
 from linlog_report.report.charts.imputed import imputed_figure
 from linlog_report.report.coefficient_tables import decimals_for
-from linlog_report.report.document import Block, Cell, Paragraph, Table
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable
 from linlog_report.report.phrases import by_key, fitted_models
 from linlog_report.results import Results
 from linlog_report.results.missing_values import Imputation
@@ -114,7 +114,7 @@ def _sides(results: Results, pooled: Pooled) -> dict[str, _Side]:
     return sides
 
 
-def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
+def _beside_complete_rows(results: Results, pooled: Pooled) -> ReportTable:
     sides = _sides(results, pooled)
     style, shown = Style("aea", results.spec.digits), _coefficients(results)  # that style gives errors, not limits
     cells: dict[Key, list[Cell]] = {one.key: [] for one in shown}
@@ -124,7 +124,7 @@ def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
             decimals = places(after[key]) if key in after else 0
             own += [estimate_cell(before.get(key), style, decimals), estimate_cell(after.get(key), style, decimals)]
             own.append(Cell(percent(shares[key]) if key in shares else ABSENT))
-    return Table(
+    return ReportTable(
         name="imputation",
         title="Coefficients from the complete rows, and pooled over the imputations.",
         caption="Each is for one unit, and the logistic ones are log-odds. Standard errors are in parentheses.",
@@ -134,7 +134,7 @@ def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
     )
 
 
-def _patterns(results: Results, imputation: Imputation) -> Table:
+def _patterns(results: Results, imputation: Imputation) -> ReportTable:
     labels, total = {one.column: one.label for one in imputation.columns}, results.data.rows_used
     counted = [
         (
@@ -145,7 +145,7 @@ def _patterns(results: Results, imputation: Imputation) -> Table:
     ]
     if rest := total - sum(pattern.rows for pattern in imputation.patterns):
         counted.append(("Any other combination", rest))
-    return Table(
+    return ReportTable(
         name="gap-patterns",
         title="Which values were missing together.",
         caption="",

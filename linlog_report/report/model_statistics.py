@@ -16,7 +16,7 @@ from linlog_report.report.cells import (
     test_cell,
     text_column,
 )
-from linlog_report.report.document import Block, Cell, Table, Text, emphasis
+from linlog_report.report.document import Block, Cell, ReportTable, Text, emphasis
 from linlog_report.report.phrases import (
     LINEAR,
     LOGISTIC,
@@ -73,7 +73,7 @@ def anova(results: Results) -> list[Block]:
     def source(name: str, squares: float, df: float) -> tuple[str, ...]:
         return name, fixed(squares, decimals), count(df), fixed(squares / df, decimals)
 
-    table = Table(
+    table = ReportTable(
         name="anova",
         title="Analysis of variance",
         caption="for the linear model.",
@@ -92,14 +92,14 @@ def anova(results: Results) -> list[Block]:
     return [table]
 
 
-def correlation_table(results: Results, correlations: Correlations) -> Table:
+def correlation_table(results: Results, correlations: Correlations) -> ReportTable:
     labels, style = correlations.labels[:_MOST_CORRELATED], style_of(results)
 
     def cells(position: int) -> list[str]:
         return [style.bounded(round(value, 9), style.digits or 2) for value in correlations.matrix[position, :position]]
 
     left_out = len(correlations.labels) - len(labels)
-    return Table(
+    return ReportTable(
         name="correlations",
         title="Pearson correlations",
         caption="among the outcome and the numeric and yes/no predictors.",
@@ -112,7 +112,7 @@ def correlation_table(results: Results, correlations: Correlations) -> Table:
     )
 
 
-def fit_table(results: Results) -> Table:
+def fit_table(results: Results) -> ReportTable:
     fit, pooled = results.linear.fit, ", over all classes" if len(results.outcome.outputs) > 1 else ""
     lists: dict[Text, list[tuple[Text, Cell | Text]]] = {
         LINEAR: [
@@ -126,7 +126,7 @@ def fit_table(results: Results) -> Table:
     if results.logistic:
         lists[LOGISTIC] = _logistic_statistics(results, results.logistic)
     known = [[pair for pair in pairs if pair[1] != ABSENT] for pairs in lists.values()]
-    return Table(
+    return ReportTable(
         name="fit-statistics",
         title="Fit statistics",
         caption=f"on the {units(results)} that were fitted.",
@@ -157,7 +157,7 @@ def _logistic_statistics(results: Results, logistic: Logistic) -> list[tuple[Tex
     ]
 
 
-def term_test_table(results: Results) -> Table:
+def term_test_table(results: Results) -> ReportTable:
     models = fitted_models(results)
 
     def cells(test: TermTest) -> tuple[Cell, str]:
@@ -166,7 +166,7 @@ def term_test_table(results: Results) -> Table:
     columns = [text_column("Term")]
     for side, model in models.items():
         columns += grouped([MODEL_NAMES[side]], ((_TEST_NAMES[model.term_tests[0].test], " (df)"), P))
-    return Table(
+    return ReportTable(
         name="term-tests",
         title="Type II tests:",
         caption="are all of a term’s coefficients zero?",

@@ -31,7 +31,7 @@ from linlog_report.report.coefficient_tables import (
     sample_rows,
     shown_by_key,
 )
-from linlog_report.report.document import Cell, Row, Table, Text, emphasis
+from linlog_report.report.document import Cell, ReportTable, Row, Text, emphasis
 from linlog_report.report.model_statistics import explained, overall_test, r_squared_text
 from linlog_report.report.phrases import crude_name, errors_name, fitted_models, how_many, style_of
 from linlog_report.report.wording import wording
@@ -114,7 +114,7 @@ def _stars(estimate: Estimate) -> str:
     return "*" * sum(estimate.p_value < level for level in (0.05, 0.01, 0.001))
 
 
-def coefficients_by_model(results: Results, side: Side) -> Table:
+def coefficients_by_model(results: Results, side: Side) -> ReportTable:
     """A hierarchical regression. Outside the APA and AEA styles, the logistic one shows odds ratios."""
     style, words, headed = style_of(results), wording(results), headed_models(results)
     models = list(headed.values())
@@ -153,7 +153,7 @@ def coefficients_by_model(results: Results, side: Side) -> Table:
     stars: Text = (
         (" *", P, "\xa0<\xa0.05. **", P, "\xa0<\xa0.01. ***", P, "\xa0<\xa0.001.") if style.name == "apa" else ""
     )
-    return Table(
+    return ReportTable(
         name=f"{side}-models",
         title=f"{'Nested' if style.name == 'aea' else 'Hierarchical'} {side} regression of {words.modelled(side)}.",
         caption=f"{what}, for one unit of each term{'' if stars else ', ' + beside(results)}.",

@@ -5,7 +5,7 @@ import math
 from linlog_report.formatting import ABSENT, Style, percent, places
 from linlog_report.names import capital, listing, sentences
 from linlog_report.report.cells import grouped, interval_cell, number_column, row, text_column
-from linlog_report.report.document import Block, Cell, Row, Table, Text
+from linlog_report.report.document import Block, Cell, ReportTable, Row, Text
 from linlog_report.report.phrases import LINEAR, LOGISTIC, confidence, probability_of, style_of, value_text
 from linlog_report.report.teaching import calculator_block
 from linlog_report.report.validation import validation_blocks
@@ -23,7 +23,7 @@ def prediction(results: Results) -> list[Block]:
     return blocks if results.spec.brief else [*blocks, calculator_block(results)]
 
 
-def prediction_table(results: Results, predictions: Predictions) -> Table:
+def prediction_table(results: Results, predictions: Predictions) -> ReportTable:
     outcome, words, shown = results.outcome, wording(results), range(min(len(predictions), _MOST_SHOWN))
     columns, about = [number_column(LINEAR), number_column(LOGISTIC)], words.subject
     if predictions.linear.individual:
@@ -41,7 +41,7 @@ def prediction_table(results: Results, predictions: Predictions) -> Table:
         rows = tuple(one for position in shown for one in _row_for_each_class(results, predictions, position))
         classifying = ""
     is_marked = any(_IMPOSSIBLE in str(cell.text) for one in rows for cell in one.cells[1:])
-    return Table(
+    return ReportTable(
         name="predictions",
         title=f"Predictions of {about},",
         caption=f"with {confidence(results)} intervals"

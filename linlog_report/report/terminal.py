@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable
 
-from linlog_report.report.document import Bullets, Paragraph, Table, plain
+from linlog_report.report.document import Bullets, Paragraph, ReportTable, plain
 from linlog_report.report.effect_tables import effects_table
 from linlog_report.report.exposure_tables import exposure_table
 from linlog_report.report.prediction_section import prediction_table
@@ -50,7 +50,7 @@ def _wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(text, _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
-def _as_text(table: Table, columns: int | None = None) -> str:
+def _as_text(table: ReportTable, columns: int | None = None) -> str:
     lines = [[f"{plain(one.heading.text)} {plain(one.heading.aside)}".strip() for one in table.columns[:columns]]]
     for row in table.rows[:_MOST_ROWS]:
         cells = [" ".join(f"{plain(cell.text)} {plain(cell.aside)}".split()) for cell in row.cells[:columns]]

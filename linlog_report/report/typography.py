@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from linlog_report.names import capital
-from linlog_report.report.document import Block, Bullets, Figure, Paragraph, Row, Styled, Table, Text, emphasis
+from linlog_report.report.document import Block, Bullets, Figure, Paragraph, ReportTable, Row, Styled, Text, emphasis
 from linlog_report.report.phrases import is_labelled, name_and_unit
 from linlog_report.results import Results
 
@@ -45,7 +45,7 @@ class Typography:
                 return replace(block, items=tuple(map(self._prose, block.items)))
             case Figure():
                 return replace(block, title=self.lowered(block.title), caption=self._prose(block.caption))
-            case Table():
+            case ReportTable():
                 columns = tuple(
                     replace(
                         one,

@@ -8,7 +8,7 @@ from linlog_report.formatting import ABSENT, count, fixed, level, percent, place
 from linlog_report.names import at_level, listing, plural, sentences
 from linlog_report.report.cells import grouped, headings, number_column, row, text_column
 from linlog_report.report.charts import new_rows
-from linlog_report.report.document import Block, Cell, Figure, Paragraph, Row, Table
+from linlog_report.report.document import Block, Cell, Figure, Paragraph, ReportTable, Row
 from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, has_default_cut, how_many, style_of, units
 from linlog_report.report.wording import SCORES, wording
 from linlog_report.results import Results
@@ -97,13 +97,13 @@ def validation_methods(results: Results) -> str:
     )
 
 
-def classifying_table(results: Results) -> Table | None:
+def classifying_table(results: Results) -> ReportTable | None:
     """Cross-validated calibration and predictive values, for two classes."""
     held_out = results.held_out_measures
     if "sensitivity" not in held_out.get("linear", {}):
         return None
     names = {name: _OF_EVENTS[name] for name in ("observed_over_expected", *_CALIBRATION, *_AT_THRESHOLD)}
-    return Table(
+    return ReportTable(
         name="held-out-classifying",
         title=f"Calibration and predictive values on held-out {units(results)},",
         caption=f"for {event_name(results)}.",
@@ -200,7 +200,7 @@ def _for_events(side: Side, measures: Measures) -> Measures:
     return {name: value for name, value in measures.items() if side == "logistic" or name not in _CALIBRATION}
 
 
-def _scores(results: Results, validation: Validation) -> Table:
+def _scores(results: Results, validation: Validation) -> ReportTable:
     sides, measured = list(validation.measures), validation.measures["linear"]
     sources = {
         "Fitted": validation.fitted,
@@ -233,7 +233,7 @@ def _scores(results: Results, validation: Validation) -> Table:
         body = rows({"accuracy": "Classified correctly", "brier": error})
     design = {"weights": validation.weighted, "clusters": validation.clusters}
     allowed = listing(name for name, applies in design.items() if applies)
-    return Table(
+    return ReportTable(
         name="validation",
         title=f"Accuracy on the fitted, held-out and validation {units(results)},",
         caption=f"with {confidence(results)} intervals{f' that allow for the {allowed}' if allowed else ''}.",
@@ -281,7 +281,7 @@ def _in_prose(results: Results, name: str, value: Interval) -> str:
     return estimate if ABSENT in (low, high) else f"{estimate} ({confidence(results)} CI {low} to {high})"
 
 
-def _thresholds(results: Results, decisions: Decisions) -> Table:
+def _thresholds(results: Results, decisions: Decisions) -> ReportTable:
     decimals = max(places(100 * float(decisions.everyone.max())), 1)
 
     def cells(side: Side, place: int) -> list[str]:
@@ -290,7 +290,7 @@ def _thresholds(results: Results, decisions: Decisions) -> Table:
         return [*(percent(round(share[side][place], 12)) for share in shares), fixed(benefit, decimals)]
 
     sides = list(decisions.net_benefit)
-    return Table(
+    return ReportTable(
         name="thresholds",
         title="What each threshold would do",
         caption="in the validation table.",
@@ -313,7 +313,7 @@ def _thresholds(results: Results, decisions: Decisions) -> Table:
     )
 
 
-def _two_tables(results: Results, validation: Validation) -> Table:
+def _two_tables(results: Results, validation: Validation) -> ReportTable:
     def name(one: TwoTables) -> str:
         return one.label if one.level is None else at_level(one.label, one.level)
 
@@ -332,7 +332,7 @@ def _two_tables(results: Results, validation: Validation) -> Table:
     notes = [f"They differ by {_NOTABLE_SHIFT} SD or more in {differing}."] if differing else []
     if len(shown) < len(largest):
         notes.append(f"These are the {len(shown)} largest differences of {len(largest)}.")
-    return Table(
+    return ReportTable(
         name="two-tables",
         title="The fitted and validation tables compared:",
         caption="means (SD), or shares.",

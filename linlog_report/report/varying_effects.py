@@ -17,7 +17,7 @@ from linlog_report.report.cells import (
     row,
     text_column,
 )
-from linlog_report.report.document import Block, Cell, Paragraph, Row, Table, TableColumn, Text
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable, Row, TableColumn, Text
 from linlog_report.report.effect_tables import series_decimals
 from linlog_report.report.phrases import (
     effect_label,
@@ -113,7 +113,7 @@ class _Columns:
         return row(f"{effect_label(effect)}{wording(self.results).on_class(effect.level)}, {where}")
 
 
-def _subgroup_table(results: Results, interactions: Sequence[Interaction]) -> Table:
+def _subgroup_table(results: Results, interactions: Sequence[Interaction]) -> ReportTable:
     style, is_logistic = style_of(results), "logistic" in wording(results).sides
     subgroups = [one for interaction in interactions for one in interaction.subgroups]
     columns = _Columns(results, [one.effect for one in subgroups])
@@ -144,7 +144,7 @@ def _subgroup_table(results: Results, interactions: Sequence[Interaction]) -> Ta
     imputed = {one.column for one in results.data.imputation.columns} if results.data.imputation else set()
     by_imputed = any(one.by.name in imputed for one in interactions)
     are_slopes = not any(one.by.levels and one.variable.levels for one in interactions)
-    return Table(
+    return ReportTable(
         name="subgroups",
         title="Simple slopes," if are_slopes else "Effects by subgroup,",
         caption=f"{beside(results)}.",
@@ -165,7 +165,7 @@ def _subgroup_table(results: Results, interactions: Sequence[Interaction]) -> Ta
     )
 
 
-def _bend_table(results: Results, bends: Sequence[Bend]) -> Table:
+def _bend_table(results: Results, bends: Sequence[Bend]) -> ReportTable:
     columns = _Columns(results, [effect for bend in bends for effects in bend.effects for effect in effects])
     rows = []
     for bend in bends:
@@ -176,7 +176,7 @@ def _bend_table(results: Results, bends: Sequence[Bend]) -> Table:
                 rows.append(row(label, *columns.cells(effect), indent=True))
         if any(tests := straightness(results, bend.variable)):
             rows.append(row("Test of straightness", *columns.tests(*tests), indent=True))
-    return Table(
+    return ReportTable(
         name="bends",
         title="Slopes along a curve,",
         caption=f"{beside(results)}.",

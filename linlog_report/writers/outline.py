@@ -12,36 +12,41 @@ from linlog_report.report.document import (
     Document,
     Figure,
     Heading,
+    ReportTable,
     Section,
-    Table,
     Text,
     emphasis,
     plain,
     spans,
 )
 
-B = TypeVar("B", Table, Figure)
+B = TypeVar("B", ReportTable, Figure)
 
 
 def blocks_of(document: Document, kind: type[B]) -> Iterator[B]:
     return (block for section in document.sections for block in section.blocks if isinstance(block, kind))
 
 
-def number_of(document: Document, block: Table | Figure) -> int:
+def number_of(document: Document, block: ReportTable | Figure) -> int:
     """Tables and figures are each counted from 1, in reading order."""
-    peers = blocks_of(document, Table) if isinstance(block, Table) else blocks_of(document, Figure)
+    peers = blocks_of(document, ReportTable) if isinstance(block, ReportTable) else blocks_of(document, Figure)
     return [peer.name for peer in peers].index(block.name) + 1
 
 
-def file_stem(document: Document, block: Table | Figure) -> str:
+def label(document: Document, block: ReportTable | Figure) -> str:
+    """`Table 2`."""
+    return f"{'Figure' if isinstance(block, Figure) else 'Table'} {number_of(document, block)}"
+
+
+def file_stem(document: Document, block: ReportTable | Figure) -> str:
     """`figure-1-main`."""
-    return f"{type(block).__name__.lower()}-{number_of(document, block)}-{block.name}"
+    return f"{label(document, block).lower().replace(' ', '-')}-{block.name}"
 
 
 def styled(document: Document) -> Document:
     """The document with its tables and figures as its style has them."""
     caption = {"apa": _in_apa_style, "aea": _in_aea_style}.get(document.style or "", _in_plain_style)
-    return _changed(document, lambda blocks: (caption(b) if isinstance(b, Table | Figure) else b for b in blocks))
+    return _changed(document, lambda blocks: (caption(b) if isinstance(b, ReportTable | Figure) else b for b in blocks))
 
 
 def on_paper(document: Document) -> Document:
@@ -62,21 +67,21 @@ def _changed(document: Document, change: Callable[[Iterable[Block]], Iterable[Bl
     return replace(document, sections=tuple(section for section in sections if section.blocks))
 
 
-def _in_plain_style(block: Table | Figure) -> Block:
+def _in_plain_style(block: ReportTable | Figure) -> Block:
     """A figure's title is a sentence, which its caption follows."""
-    if isinstance(block, Table) or block.title.endswith((".", ",", ":", "?")):
+    if isinstance(block, ReportTable) or block.title.endswith((".", ",", ":", "?")):
         return block
     return replace(block, title=f"{block.title}.")
 
 
-def _in_aea_style(block: Table | Figure) -> Block:
+def _in_aea_style(block: ReportTable | Figure) -> Block:
     if isinstance(block, Figure):
         return _in_plain_style(block)
     asides = [plain(cell.aside) for row in block.rows for cell in row.cells[1:] if cell.aside]
     return replace(block, stacked=any(asides) and all(re.fullmatch(r"\([\d.,]+\)|reference", one) for one in asides))
 
 
-def _in_apa_style(block: Table | Figure) -> Block:
+def _in_apa_style(block: ReportTable | Figure) -> Block:
     """The title stands alone, and all else is a note below."""
     caption = list(spans(block.caption))
     if caption and isinstance(caption[0], str) and not block.title.endswith((".", "?")):

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from linlog_report.report.document import Cell, Row, Table
+from linlog_report.report.document import Cell, ReportTable, Row
 from linlog_report.writers import tables
 from linlog_report.writers.job import FIGURE_WIDTH
 from linlog_report.writers.measure import BOLD, least_width, width
@@ -25,7 +25,7 @@ _MOST_LINES_KEPT_TOGETHER = 18
 class Sheet:
     """A table, or some of its columns, as it goes on paper."""
 
-    table: Table
+    table: ReportTable
     size: float
     stacked: bool  # a number's aside goes below it
     widths: tuple[float, ...]  # without the gaps
@@ -46,7 +46,7 @@ class Sheet:
         return lines + 1 if self.stacked and cell.aside else lines
 
 
-def sheets(table: Table) -> list[Sheet]:
+def sheets(table: ReportTable) -> list[Sheet]:
     """The whole table if it can fit; else parts that each repeat the first column, with the note under the last."""
     needs = _needs(table)
     settings = _STACKED_SETTINGS if table.stacked or _has_one_row_of_asides(table) else _SETTINGS
@@ -73,13 +73,13 @@ def number_width(room: tables.Room, stacked: bool) -> float:
     return max(number, aside) if stacked else number + (aside + 0.35 if aside else 0)
 
 
-def _has_one_row_of_asides(table: Table) -> bool:
+def _has_one_row_of_asides(table: ReportTable) -> bool:
     """Room for those beside their numbers would push every other row's numbers from under their headings."""
     counts = [count for row in table.rows if (count := sum(bool(cell.aside) for cell in row.cells[1:]))]
     return len(counts) == 1 and counts[0] > 1 and len(table.rows) > 2
 
 
-def _needs(table: Table) -> dict[bool, list[tuple[float, float]]]:
+def _needs(table: ReportTable) -> dict[bool, list[tuple[float, float]]]:
     """Unstacked and stacked, for each column, in ems: its least width, and the width at which nothing wraps."""
     needs: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
     for index, (column, cells) in enumerate(zip(table.columns, tables.column_cells(table), strict=True)):
@@ -96,7 +96,7 @@ def _needs(table: Table) -> dict[bool, list[tuple[float, float]]]:
     return needs
 
 
-def _split(table: Table, needs: list[tuple[float, float]], size: float) -> list[list[int]]:
+def _split(table: ReportTable, needs: list[tuple[float, float]], size: float) -> list[list[int]]:
     def fits(columns: list[int]) -> bool:
         return sum(size * needs[column][0] + GAP for column in columns) - GAP <= TEXT_WIDTH
 
@@ -110,7 +110,7 @@ def _split(table: Table, needs: list[tuple[float, float]], size: float) -> list[
     return parts
 
 
-def _only(table: Table, columns: list[int]) -> Table:
+def _only(table: ReportTable, columns: list[int]) -> ReportTable:
     def narrowed(row: tables.PlacedRow) -> Row:
         cells = (
             Cell(cell.text, cell.aside, span=sum(0 <= column - cell.column < cell.span for column in columns))

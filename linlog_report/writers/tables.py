@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from linlog_report.report.document import Cell, Row, Table, Text, plain
+from linlog_report.report.document import Cell, ReportTable, Row, Text, plain
 from linlog_report.writers.measure import width
 
 _INTERVAL = re.compile(r"(\S*[\d∞%])( to \S*[\d∞%])")
@@ -41,7 +41,7 @@ class Room:
     aside: str
 
 
-def placed_rows(table: Table) -> list[PlacedRow]:
+def placed_rows(table: ReportTable) -> list[PlacedRow]:
     """The body and then the foot."""
     rows = [_placed(table, row, place - len(table.rows)) for place, row in enumerate(table.rows + table.foot)]
     # Among numbers with intervals, a bare one such as a p-value is centred. Lined up, it would hang to the left.
@@ -55,7 +55,7 @@ def placed_rows(table: Table) -> list[PlacedRow]:
     return [replace(row, cells=tuple(map(centred, row.cells))) for row in rows]
 
 
-def _placed(table: Table, row: Row, place_in_foot: int) -> PlacedRow:
+def _placed(table: ReportTable, row: Row, place_in_foot: int) -> PlacedRow:
     count, in_body = len(table.columns), place_in_foot < 0
     alone = len(row.cells) == 1 < count
     cells = (replace(row.cells[0], span=count),) if alone else row.cells
@@ -74,13 +74,13 @@ def _split_number(text: Text) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
-def column_cells(table: Table) -> list[list[PlacedCell]]:
+def column_cells(table: ReportTable) -> list[list[PlacedCell]]:
     """For each column, the cells that lie in it alone."""
     cells = [cell for row in placed_rows(table) for cell in row.cells if cell.span == 1]
     return [[cell for cell in cells if cell.column == column] for column in range(len(table.columns))]
 
 
-def rooms(table: Table) -> list[Room]:
+def rooms(table: ReportTable) -> list[Room]:
     return [room_for(cells) for cells in column_cells(table)]
 
 
@@ -89,12 +89,12 @@ def room_for(cells: list[PlacedCell]) -> Room:
     return Room(*(max((number[part] for number in numbers), key=width, default="") for part in range(3)))
 
 
-def is_prose(table: Table) -> bool:
+def is_prose(table: ReportTable) -> bool:
     """Whether cells hold sentences, so that rows need a faint rule between them."""
     return any(width(cell.text) > 22 for row in table.rows for cell in row.cells[1:])
 
 
-def groups(table: Table) -> list[PlacedCell]:
+def groups(table: ReportTable) -> list[PlacedCell]:
     """The upper row of headings, or nothing where no column has one."""
     cells, column = [], 0
     for name, run in groupby(one.group for one in table.columns):

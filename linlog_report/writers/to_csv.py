@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from pandas import DataFrame
 
-from linlog_report.report.document import Table, plain
+from linlog_report.report.document import ReportTable, plain
 from linlog_report.writers import tables
 from linlog_report.writers.job import WritingJob
 
@@ -34,7 +34,7 @@ def write_frame(frame: DataFrame, file: IO[bytes]) -> None:
     pyarrow.csv.write_csv(pa.table(columns, names=[inert(str(name)) for name in frame.columns]), file)
 
 
-def table_text(table: Table) -> str:
+def table_text(table: ReportTable) -> str:
     """A table as printed, with each aside in a column of its own and minus signs that programs read."""
     with_aside = [any(cell.aside for cell in cells) for cells in tables.column_cells(table)]
 

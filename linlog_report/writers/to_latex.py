@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment
 from markupsafe import Markup
 
-from linlog_report.report.document import Document, Figure, Table
+from linlog_report.report.document import Document, Figure, ReportTable
 from linlog_report.writers import latex_text, outline, tables
 from linlog_report.writers.job import WritingJob
 from linlog_report.writers.paper import Sheet
@@ -29,7 +29,7 @@ def write(job: WritingJob, path: Path) -> None:
     path.write_bytes(utf8(_jinja().get_template("latex.tex").render(parts)))
 
 
-def table_alone(document: Document, table: Table) -> str:
+def table_alone(document: Document, table: ReportTable) -> str:
     """One table, for a paper to `\\input`."""
     return _jinja().get_template("latex-table-alone.tex").render(document=document, block=table)
 

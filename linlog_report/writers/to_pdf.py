@@ -8,7 +8,7 @@ from typing import Any
 import typst
 
 from linlog_report.report import maths
-from linlog_report.report.document import Document, Equation, Figure, InlineMath, Table
+from linlog_report.report.document import Document, Equation, Figure, InlineMath, ReportTable
 from linlog_report.writers import formulas, outline, paper, tables
 from linlog_report.writers.job import WritingJob
 from linlog_report.writers.templating import source
@@ -87,7 +87,7 @@ def _data(value: Any, document: Document) -> Any:
         return data | {"pieces": [_formula(piece, index > 0) for index, piece in enumerate(formulas.pieces(value))]}
     if isinstance(value, InlineMath):
         return data | {"node": _formula(value.node)}
-    if isinstance(value, Table):
+    if isinstance(value, ReportTable):
         sheets = _data([_sheet(sheet) for sheet in paper.sheets(value)], document)
         return data | {"number": outline.number_of(document, value), "sheets": sheets}
     if isinstance(value, Figure):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from linlog_report.report.document import Figure, Table
+from linlog_report.report.document import Figure, ReportTable
 from linlog_report.settings import settings_text
 from linlog_report.writers import outline, scripts, spelling, to_csv, to_html, to_json, to_latex, to_pdf
 from linlog_report.writers.job import WritingJob
@@ -41,6 +41,6 @@ def _files(job: WritingJob) -> Iterator[tuple[str, str | bytes]]:
         yield f"{stem}.pdf", to_pdf.figure_alone(job, figure, COLUMN_WIDTH)
         yield f"{stem}.svg", job.picture(figure, "svg", COLUMN_WIDTH)
         yield f"{stem}.png", job.picture(figure, "png", COLUMN_WIDTH)
-    for table in outline.blocks_of(document, Table):
+    for table in outline.blocks_of(document, ReportTable):
         yield f"tables/{outline.file_stem(document, table)}.tex", to_latex.table_alone(document, table)
         yield f"tables/{outline.file_stem(document, table)}.csv", to_csv.table_text(table)

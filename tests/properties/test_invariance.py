@@ -10,7 +10,7 @@ from numbers_of import column, result
 from tables import KINDS, simulated
 
 from linlog_report import InputError, analyze
-from linlog_report.report.document import Paragraph, Table, plain
+from linlog_report.report.document import Paragraph, ReportTable, plain
 
 
 def conclusions(found):
@@ -92,7 +92,7 @@ def words(document):
         for block in section.blocks:
             if isinstance(block, Paragraph):
                 yield plain(block.text)
-            elif isinstance(block, Table):
+            elif isinstance(block, ReportTable):
                 yield from (plain((cell.text, cell.aside)) for row in block.rows for cell in row.cells)
             elif hasattr(block, "caption"):
                 yield plain((block.title, block.caption, block.alt))

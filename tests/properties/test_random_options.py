@@ -9,7 +9,7 @@ from documents import blocks, prose
 from tables import KINDS, simulated
 
 from linlog_report import InputError, analyze
-from linlog_report.report.document import Figure, Table, plain
+from linlog_report.report.document import Figure, ReportTable, plain
 
 TERMS = [
     *("x*flag", "ns(x,3)", "log(z)", "group*flag", "poly(age,2)", "quantiles(age,3)", "scale(x)*z", "x+I(x^2)"),
@@ -58,7 +58,7 @@ def drawn(seed):
 
 
 def printed(report):
-    cells = [cell for one in blocks(report, Table) for row in one.rows + one.foot for cell in row.cells]
+    cells = [cell for one in blocks(report, ReportTable) for row in one.rows + one.foot for cell in row.cells]
     texts = [*map(prose, blocks(report, object)), *(one.alt for one in blocks(report, Figure))]
     return texts + [plain(part) for cell in cells for part in (cell.text, cell.aside)]
 

@@ -13,7 +13,7 @@ from linlog_report import analyze
 from linlog_report.design.outcome_words import scale_order
 from linlog_report.formatting import class_name
 from linlog_report.report.charts import figures_for
-from linlog_report.report.document import Figure, Table, plain
+from linlog_report.report.document import Figure, ReportTable, plain
 from linlog_report.report.findings import findings
 from linlog_report.report.teaching.notation import class_names
 
@@ -53,7 +53,7 @@ def test_an_event_against_all_the_others_has_one_name_for_the_others():
     report = analyze(simulated("nominal"), "y", event="lion")
 
     assert class_name(report.results.outcome, 0) == class_names(report.results.outcome)[0] == "y ≠ lion"
-    assert plain(parts(report, Table)["data"].columns[1].heading.text) == "not lion"
+    assert plain(parts(report, ReportTable)["data"].columns[1].heading.text) == "not lion"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -130,7 +130,9 @@ def test_codes_and_overlapping_bands_are_not_a_scale(levels):
 def test_a_copy_of_the_outcome_is_named_without_rounding_noise_or_idle_figures():
     report = analyze(simulated(rows=60).assign(copy=lambda rows: 1 - rows.y), "y")
     held_out = [
-        plain(cell.text) + plain(cell.aside) for row in parts(report, Table)["held-out"].rows for cell in row.cells
+        plain(cell.text) + plain(cell.aside)
+        for row in parts(report, ReportTable)["held-out"].rows
+        for cell in row.cells
     ]
 
     assert summary(report).startswith("There is nothing to compare: copy gives y exactly")
@@ -144,15 +146,15 @@ def test_a_copy_of_the_outcome_is_named_without_rounding_noise_or_idle_figures()
 def test_a_few_dropped_rows_are_counted_but_not_compared():
     frame = simulated()
 
-    assert "missing" not in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 2)), "y"), Table)
-    assert "missing" in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 20)), "y"), Table)
+    assert "missing" not in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 2)), "y"), ReportTable)
+    assert "missing" in parts(analyze(frame.assign(x=frame.x.mask(frame.index < 20)), "y"), ReportTable)
 
 
 def test_a_row_number_comes_with_how_rows_are_counted(tmp_path):
     simulated().to_csv(tmp_path / "table.csv", index=False)
 
-    assert "headings are row 1" in plain(parts(analyze(tmp_path / "table.csv", "y"), Table)["checks"].note)
-    assert not parts(analyze(simulated(), "y"), Table)["checks"].note
+    assert "headings are row 1" in plain(parts(analyze(tmp_path / "table.csv", "y"), ReportTable)["checks"].note)
+    assert not parts(analyze(simulated(), "y"), ReportTable)["checks"].note
 
 
 def test_the_influence_plot_finds_the_one_wild_row_in_a_large_table():
@@ -171,7 +173,7 @@ def test_twenty_classes_fit_the_page_and_a_megabyte(tmp_path):
     report.save(tmp_path / "page.html")
 
     assert (tmp_path / "page.html").stat().st_size < 1_000_000
-    assert max(len(table.columns) for table in parts(report, Table).values()) <= 9
+    assert max(len(table.columns) for table in parts(report, ReportTable).values()) <= 9
 
 
 def test_the_best_of_many_effects_is_said_to_be_picked():

@@ -10,7 +10,7 @@ from documents import parts, section, sentences, summary, table
 from tables import simulated
 
 from linlog_report import InputError, analyze
-from linlog_report.report.document import Table, plain
+from linlog_report.report.document import ReportTable, plain
 
 
 def animals(spread=2.5):
@@ -243,13 +243,13 @@ def test_both_sides_of_a_product_are_shown_at_several_values_with_one_test():
     (at_low,) = (cells for name, cells in rows.items() if "1 SD below" in name)
     assert f"{line['flag'] + low * line['x:flag']:.3f} (" in " ".join(at_low)
     assert {"x, +10, by flag", "flag, by x"} <= rows.keys()
-    assert str(parts(report, Table)["subgroups"].rows).count("Test of interaction") == 1
+    assert str(parts(report, ReportTable)["subgroups"].rows).count("Test of interaction") == 1
 
 
 def test_a_product_with_a_constant_has_no_subgroups():
     report = analyze(simulated("continuous", 80), formula="y ~ x * flag + z", where="flag == 1")
 
-    assert "subgroups" not in parts(report, Table)
+    assert "subgroups" not in parts(report, ReportTable)
     assert "depends on flag" not in summary(report)
 
 

@@ -10,7 +10,7 @@ from documents import blocks, parts, section, sentences, summary, table
 from tables import KINDS, simulated
 
 from linlog_report import analyze
-from linlog_report.report.document import Table, plain
+from linlog_report.report.document import ReportTable, plain
 
 
 def two_strata(risks, n=1000):
@@ -33,7 +33,7 @@ def test_the_exposure_leads_with_its_risks_difference_and_ratios():
     assert rows["Risk ratio"] == ["2.33", "2.33"]
     assert rows["Odds ratio"] == ["5.44", "9.00"]
     assert "odds ratio from 5.44 to 9.00 while the difference stays near 40 points" in section(report, "estimates")
-    assert "coefficients" not in {one.name for one in blocks(report, Table, unfolded=True)}
+    assert "coefficients" not in {one.name for one in blocks(report, ReportTable, unfolded=True)}
     assert "frail: yes" in table(report, "coefficients")
 
 
@@ -114,7 +114,7 @@ def test_a_prediction_below_a_counts_zero_is_called_impossible():
     report = analyze(frame, "y", predictors="x", predict=["x=25", "x=60"])
 
     assert ["‡" in cells[0] for cells in table(report, "predictions").values()] == [True, False]
-    assert "Impossible" in plain(parts(report, Table)["predictions"].note)
+    assert "Impossible" in plain(parts(report, ReportTable)["predictions"].note)
     assert "below 0, impossible" in summary(report)
 
 
@@ -165,7 +165,7 @@ def test_a_panel_counts_its_unchanging_groups_and_marks_comparisons_between_them
 def test_every_kind_and_style_answers_the_question(kind, style):
     report = analyze(simulated(kind), "y", exposure="group", block=["x", "z"], by="flag", style=style)
 
-    tables = parts(report, Table)
+    tables = parts(report, ReportTable)
     assert "group = " in summary(report).split(".")[0] + summary(report).split(".")[1]
     assert len(tables["exposure"].columns) == 4
     assert "Test of interaction" in table(report, "subgroups")
@@ -185,7 +185,7 @@ def test_a_panels_table_names_its_fixed_effects_and_gives_the_within_r_squared()
     rows = table(report, "exposure")
     assert rows["Linear within R²"] == shares
     assert rows["Fixed effects for person (as group means)"] == ["Yes", "Yes"]
-    assert "Crude" not in [plain(one.heading.text) for one in parts(report, Table)["exposure"].columns]
+    assert "Crude" not in [plain(one.heading.text) for one in parts(report, ReportTable)["exposure"].columns]
     assert "holding out whole groups of person" in plain(report.document.methods)
 
 
@@ -205,7 +205,7 @@ def test_a_nominal_outcomes_tables_go_class_by_class_and_name_the_odds_ratios_ba
     report = analyze(simulated("nominal"), "y", predictors="x", exposure="flag")
 
     classes = report.results.outcome.class_labels
-    headings = [one for one in parts(report, Table)["adjusted-means"].rows if len(one.cells) == 1]
+    headings = [one for one in parts(report, ReportTable)["adjusted-means"].rows if len(one.cells) == 1]
     assert len(headings) == len(classes)
     assert f"Odds ratio, against {classes[0]}" in table(report, "exposure")
     assert summary(report).count("do not settle the gap") <= 1

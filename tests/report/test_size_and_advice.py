@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from tables import KINDS, simulated
 
 from linlog_report import analyze
-from linlog_report.report.document import Advice, Figure, Heading, Table, plain
+from linlog_report.report.document import Advice, Figure, Heading, ReportTable, plain
 
 OPTION = re.compile(r"(?<![\w-])(?:--[a-z]{2,}|-[xyo]\b)")
 
@@ -34,14 +34,14 @@ def report(request):
 def test_the_unfolded_page_keeps_to_its_size(report):
     words = sum(len(prose(block).split()) for block in blocks(report, object, unfolded=True))
 
-    assert len(blocks(report, Table, unfolded=True)) <= 4
+    assert len(blocks(report, ReportTable, unfolded=True)) <= 4
     assert len(blocks(report, Figure, unfolded=True)) <= 5
     assert words <= 1100
     assert len(plain(report.document.methods).split()) <= 180
 
 
 def test_only_the_folded_advice_and_the_terminal_name_options(report):
-    cells = [plain(cell.text) for one in blocks(report, Table) for row in one.rows for cell in row.cells]
+    cells = [plain(cell.text) for one in blocks(report, ReportTable) for row in one.rows for cell in row.cells]
     printed = [*map(prose, blocks(report, object)), *cells, plain(report.document.results)]
 
     assert not [text for text in printed if OPTION.search(text)]
@@ -67,14 +67,14 @@ def test_a_brief_report_of_a_wide_table_keeps_the_clearest_predictors_and_says_s
 
     assert len(PdfReader(tmp_path / "brief.pdf").pages) <= 3
     assert "x, +10" in table(report, "effects")
-    assert "omits the model’s least clear" in plain(parts(report, Table)["effects"].note)
+    assert "omits the model’s least clear" in plain(parts(report, ReportTable)["effects"].note)
 
 
 def test_a_brief_report_says_when_it_has_no_table_of_coefficients():
     for columns, has_table in (("x", True), (None, False)):
         report = analyze(troubled("nominal"), "y", predictors=columns, brief=True)
 
-        assert ("coefficients" in parts(report, Table)) == has_table
+        assert ("coefficients" in parts(report, ReportTable)) == has_table
         assert ("omits the table of all the coefficients" in section(report, "estimates")) != has_table
 
 
@@ -85,7 +85,7 @@ def test_a_brief_report_of_many_products_keeps_to_three_pages_and_says_what_it_o
 
     assert len(PdfReader(tmp_path / "brief.pdf").pages) <= 3
     assert "the table of effects that vary and the figures" in section(report, "estimates")
-    assert "subgroups" in parts(analyze(simulated(), formula="y ~ x * flag", brief=True), Table)
+    assert "subgroups" in parts(analyze(simulated(), formula="y ~ x * flag", brief=True), ReportTable)
 
 
 @pytest.mark.parametrize("kind", ["binary", "continuous"])
@@ -122,7 +122,7 @@ def test_a_category_with_many_levels_is_one_row_with_its_joint_test():
 
     for name in ("coefficients", "effects"):
         assert table(report, name)["village (40 levels)"][0].startswith("F(39, ")
-    assert not any("v07" in str(one.rows) for one in blocks(report, Table, unfolded=True))
+    assert not any("v07" in str(one.rows) for one in blocks(report, ReportTable, unfolded=True))
     assert "village: v07" in table(report, "levels")
     assert "v07" not in summary(report)
 
@@ -145,6 +145,6 @@ def test_explain_unfolds_what_a_course_asks_for():
     assert {"Analysis of variance", "Correlations", "Confusion matrix", "Calibration and ROC"} <= {
         one.text for one in blocks(explained, Heading) if one.unfolded
     }
-    assert {"anova", "correlations"} <= parts(plain_run, Table).keys()
+    assert {"anova", "correlations"} <= parts(plain_run, ReportTable).keys()
     assert "shows a few rows" in str(explained)
     assert "shows a few rows" not in str(plain_run)

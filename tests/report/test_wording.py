@@ -12,7 +12,7 @@ from tables import simulated
 from linlog_report import analyze
 from linlog_report.cli import main
 from linlog_report.report.chart import Points
-from linlog_report.report.document import Bullets, Command, Figure, Table, plain
+from linlog_report.report.document import Bullets, Command, Figure, ReportTable, plain
 from linlog_report.report.findings import findings
 
 
@@ -39,7 +39,7 @@ def test_a_logged_outcome_is_cut_and_drawn_in_its_own_units():
     (panel,) = parts(report, Figure)["overview"].chart.panels
     dots = next(mark for mark in panel.marks if isinstance(mark, Points))
 
-    assert parts(report, Table)["cut-effects"].title.endswith(f"that y > {frame.y.median():g},")
+    assert parts(report, ReportTable)["cut-effects"].title.endswith(f"that y > {frame.y.median():g},")
     assert sorted(dots.y) == pytest.approx(sorted(frame.y)) and panel.y.log
 
 

@@ -12,7 +12,7 @@ from scipy import stats
 from tables import simulated
 
 from linlog_report import analyze
-from linlog_report.report.document import Equation, Heading, Paragraph, Table, plain
+from linlog_report.report.document import Equation, Heading, Paragraph, ReportTable, plain
 from linlog_report.report.maths import (
     Accent,
     Brackets,
@@ -87,7 +87,7 @@ def rounds_to(value, shown):
 
 
 def table_named(blocks, name):
-    return next((block for block in blocks if isinstance(block, Table) and block.name == name), None)
+    return next((block for block in blocks if isinstance(block, ReportTable) and block.name == name), None)
 
 
 def prose(blocks):

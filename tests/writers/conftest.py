@@ -19,10 +19,10 @@ from linlog_report.report.document import (
     Heading,
     InlineMath,
     Paragraph,
+    ReportTable,
     Row,
     Section,
     Styled,
-    Table,
     TableColumn,
     code,
     emphasis,
@@ -36,7 +36,7 @@ def effects_table():
     def row(name, *pairs, indent=False):
         return Row((Cell(name), *(Cell(*pair) for pair in pairs)), indent)
 
-    return Table(
+    return ReportTable(
         "effects",
         "Adjusted effects,",
         "with 95% confidence intervals.",
@@ -59,7 +59,7 @@ def effects_table():
 
 
 def wide_table():
-    return Table(
+    return ReportTable(
         "wide",
         "Twelve classes.",
         "",

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from linlog_report.report.document import Cell, Heading, Paragraph, Row, Section, Table, TableColumn
+from linlog_report.report.document import Cell, Heading, Paragraph, ReportTable, Row, Section, TableColumn
 from linlog_report.writers import save
 
 
@@ -48,7 +48,7 @@ def test_a_number_costs_little_markup_and_a_name_cannot_leave_the_style_sheet(br
     row = Row((Cell("a"), *[Cell("−12.5", "(−13.7 to 9.6)")] * 4))
     odd = Row((Cell("b"), Cell("1", '"; } body { display: none } </style>\\')))
     for count in (1, 101):
-        save(make_content(Table("t", "T", "", columns, (*[row] * count, odd))), [tmp_path / f"{count}.html"], [])
+        save(make_content(ReportTable("t", "T", "", columns, (*[row] * count, odd))), [tmp_path / f"{count}.html"], [])
 
     assert ((tmp_path / "101.html").stat().st_size - (tmp_path / "1.html").stat().st_size) / 400 < 100
     with visit(browser, tmp_path / "1.html") as seen:

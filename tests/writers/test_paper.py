@@ -15,7 +15,7 @@ from writers.readback import compile_latex, pdf_text, word_text, words_on_paper
 
 from linlog_report import InputError
 from linlog_report.report.chart import Axis, Chart, Panel, Points
-from linlog_report.report.document import Cell, Figure, Paragraph, Row, Table, TableColumn, strong
+from linlog_report.report.document import Cell, Figure, Paragraph, ReportTable, Row, TableColumn, strong
 from linlog_report.writers import paper, save
 
 EVERY_WIDE_CELL = [f"{row}.{column:02}7" for row in range(40) for column in range(12)]
@@ -141,7 +141,7 @@ def test_a_latex_cell_holds_its_own_number_and_nothing_else(make_content, tmp_pa
 
 def test_aea_style_puts_errors_below_their_estimates(make_content, tmp_path):
     columns = (TableColumn(Cell("Term"), "text"), TableColumn(Cell("(1)")))
-    table = Table("t", "T", "", columns, (Row((Cell("x"), Cell("3.20", "(0.78)"))),) * 2)
+    table = ReportTable("t", "T", "", columns, (Row((Cell("x"), Cell("3.20", "(0.78)"))),) * 2)
 
     assert "3.20\n(0.78)" in pdf_text(written(make_content(table, style="aea"), tmp_path / "aea.pdf"))
     assert "3.20\n(0.78)" not in pdf_text(written(make_content(table), tmp_path / "plain.pdf"))
@@ -151,8 +151,8 @@ def test_a_lone_row_of_intervals_goes_below_its_numbers():
     columns = (TableColumn(Cell("Measure"), "text"), TableColumn(Cell("A")), TableColumn(Cell("B")))
     bare, with_intervals = (Row((Cell("x"), Cell("1.5", aside), Cell("2.5", aside))) for aside in ("", "(1 to 3)"))
 
-    assert paper.sheets(Table("t", "T", "", columns, (with_intervals, bare, bare)))[0].stacked
-    assert not paper.sheets(Table("t", "T", "", columns, (with_intervals,) * 3))[0].stacked
+    assert paper.sheets(ReportTable("t", "T", "", columns, (with_intervals, bare, bare)))[0].stacked
+    assert not paper.sheets(ReportTable("t", "T", "", columns, (with_intervals,) * 3))[0].stacked
 
 
 def test_latex_figures_leave_other_files_and_inputs_alone(make_content, tmp_path):

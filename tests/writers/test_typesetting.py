@@ -12,7 +12,7 @@ from writers.readback import compile_latex, pdf_text, word_as_pdf, words_on_pape
 
 from linlog_report import analyze
 from linlog_report.report.chart import Axis, Chart, Line, Panel
-from linlog_report.report.document import Cell, Equation, Figure, Paragraph, Row, Table, TableColumn
+from linlog_report.report.document import Cell, Equation, Figure, Paragraph, ReportTable, Row, TableColumn
 from linlog_report.report.maths import Brackets, Fraction, Number, Operator, Symbol, Words
 from linlog_report.writers import save
 
@@ -141,7 +141,7 @@ def test_a_caption_is_on_the_page_of_its_first_row(browser, make_content, tmp_pa
 
     def table(k):
         rows = tuple(Row((Cell(f"row{k}x{place}x"), Cell("1.5"))) for place in range(19 + k))
-        return Table(f"t{k}", f"Caption{k}x", "and more words " * 12, columns, rows)
+        return ReportTable(f"t{k}", f"Caption{k}x", "and more words " * 12, columns, rows)
 
     path = tmp_path / f"r.{form}"
     save(make_content(*map(table, range(30))), [path], [])

@@ -1,7 +1,7 @@
 """How linear and logistic regression differ, in general and in this report."""
 
 from linlog_report.report.cells import row, text_column
-from linlog_report.report.document import Block, Table
+from linlog_report.report.document import Block, ReportTable
 from linlog_report.report.teaching.lessons import lesson
 from linlog_report.results import Results
 
@@ -49,7 +49,7 @@ _ROWS = (
 
 def differences_blocks(results: Results) -> tuple[Block, ...]:
     rows = (*_ROWS, ("In this report", *_here(results)))
-    table = Table(
+    table = ReportTable(
         name="differences",
         title="How the two models differ.",
         caption="Both weight the predictors and add them up. They differ in what that sum stands for.",

@@ -2,7 +2,7 @@
 
 from linlog_report import formatting
 from linlog_report.report.cells import headings, row
-from linlog_report.report.document import Block, Cell, Heading, Paragraph, Table, Text, code
+from linlog_report.report.document import Block, Cell, Heading, Paragraph, ReportTable, Text, code
 from linlog_report.report.maths import Power, Words
 from linlog_report.report.phrases import straight, value_text
 from linlog_report.report.teaching.arithmetic import ONE, Amount, equation, given
@@ -29,7 +29,7 @@ def regression_blocks(results: Results) -> list[Block]:
 
 def linear_model_blocks() -> list[Block]:
     scores = [given(score) for score in range(-1, 4)]
-    ladder = Table(
+    ladder = ReportTable(
         name="working-sigmoid",
         title="Equal steps in log-odds are unequal steps in probability.",
         caption="For two classes, each step of 1 multiplies the odds by about 2.718. This holds for any data.",

@@ -4,7 +4,7 @@ import math
 
 from linlog_report.formatting import Style
 from linlog_report.report import cells
-from linlog_report.report.document import Block, Cell, Heading, Paragraph, Table
+from linlog_report.report.document import Block, Cell, Heading, Paragraph, ReportTable
 from linlog_report.report.maths import Brackets, Fraction, Number, Power, Root, Symbol, Words
 from linlog_report.report.teaching.arithmetic import MINUS, ONE, Amount, equation, given, total
 from linlog_report.report.teaching.line import WorkedLine
@@ -74,7 +74,7 @@ def hosmer_lemeshow_blocks(results: Results, test: HosmerLemeshow) -> list[Block
             event=quoted_classes(results.outcome)[1],
         ),
         equation(Fraction(Power(Brackets((o, MINUS, e)), TWO), (e, Brackets((Number("1"), MINUS, Fraction(e, N)))))),
-        Table(
+        ReportTable(
             name="working-hosmer-lemeshow",
             title="Observed and expected events,",
             caption="from the lowest fitted probabilities to the highest.",

@@ -1,7 +1,7 @@
 """Residuals, their squares, and why no other line makes those smaller."""
 
 from linlog_report import formatting
-from linlog_report.report.document import Block, Cell, Heading, Paragraph, Table
+from linlog_report.report.document import Block, Cell, Heading, Paragraph, ReportTable
 from linlog_report.report.maths import Brackets, Fraction, Node, Number, Power, Symbol, Words
 from linlog_report.report.teaching.arithmetic import MINUS, ONE, PLUS, Amount, datum, equation, given
 from linlog_report.report.teaching.coding import back_in_units, logarithm_steps
@@ -126,7 +126,7 @@ def _fit(row: ShownRow, line: WorkedLine) -> tuple[Amount, Amount, Amount]:
     return y, fitted, (y - fitted).to_places(line.decimals)
 
 
-def _table(results: Results, worked: Worked, line: WorkedLine) -> tuple[Table, Amount]:
+def _table(results: Results, worked: Worked, line: WorkedLine) -> tuple[ReportTable, Amount]:
     columns, steps = results.recipe.columns, {}
     if len(columns) == 2:
         xs = [datum(row.design[1], line.equation.digits).text for row in worked.rows]

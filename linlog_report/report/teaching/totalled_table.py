@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linlog_report.report import cells
-from linlog_report.report.document import Cell, Table
+from linlog_report.report.document import Cell, ReportTable
 from linlog_report.report.maths import Node
 from linlog_report.report.teaching.arithmetic import TIMES, Amount, datum, given, total
 from linlog_report.report.teaching.notation import W, inline, weight_name
@@ -25,7 +25,7 @@ class Summand:
 
 def totalled_table(
     results: Results, worked: Worked, name: str, title: str, steps: dict[Cell, list[str]], summand: Summand
-) -> tuple[Table, Amount]:
+) -> tuple[ReportTable, Amount]:
     """The table, with a column for each step on the way to the summand; and its total."""
     weights = [datum(row.weight, 5) for row in worked.rows]
     shown = [(w * amount).to_places(summand.decimals) for w, amount in zip(weights, summand.amounts, strict=True)]
@@ -42,4 +42,4 @@ def totalled_table(
     whole = total(shown).to_places(summand.decimals)
     rows.append(cells.row("Total", *blanks, whole.text))
     caption = "Every row of the data." if worked.complete else "A few rows, and the total of the rest."
-    return Table(name, title, caption, cells.headings(*columns, heading), tuple(rows)), whole
+    return ReportTable(name, title, caption, cells.headings(*columns, heading), tuple(rows)), whole
