@@ -94,13 +94,12 @@ def ranking_rule(results: Results) -> Paragraph:
     tree = ""
     if folds and not results.linear.exact:
         tree = f"Here {_leads(folds.tree_gain, 'the tree', 'the better regression')}."
-    costly = f"Cutting loses information if clear effects have a |t| over |z| of typically {conventions.COSTLY_CUT}."
     text = sentences(
         f"The thresholds are conventions. Both models are called into question if a decision tree of depth "
         f"{conventions.TREE_DEPTH} explains {conventions.TREE_LEAD} points more of the held-out variation, with an "
         "interval above 0.",
         tree,
-        costly if results.linear_on_cut else "",
+        wording(results).further_rule,
         f"Ranking the models takes {how_many(results, results.contrast.rows_needed)} in the rarer class: the larger of "
         f"{conventions.FEWEST_ROWS} and {conventions.ROWS_A_COEFFICIENT} for each coefficient.",
         f"One is clearly better if it leads by {margin} points with an interval that excludes 0, and an interval "

@@ -5,7 +5,7 @@ from linlog_report.names import listing
 from linlog_report.report.cells import row, text_column
 from linlog_report.report.check_words import Worded, word
 from linlog_report.report.document import ReportTable, strong
-from linlog_report.report.phrases import has_default_cut, row_numbering
+from linlog_report.report.phrases import row_numbering
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
 from linlog_report.results.checked import (
@@ -60,7 +60,7 @@ def cut_cautions(results: Results) -> list[str]:
 
 
 def is_of_our_cut(results: Results, found: Notice | Check) -> bool:
-    if not has_default_cut(results):
+    if not wording(results).has_default_cut:
         return False
     if isinstance(found, Notice):
         return found.code in _OF_THE_LOGISTIC_FIT

@@ -23,7 +23,7 @@ def cut_section(results: Results) -> list[Block]:
     if outcome.cut is None or results.linear.exact:
         return []
     words = wording(results)
-    where = f"{'' if results.spec.cut else 'its median, '}{_in_own_units(results, outcome.cut.value)}"
+    where = f"{'its median, ' if words.has_default_cut else ''}{_in_own_units(results, outcome.cut.value)}"
     differ = listing(dict.fromkeys(one.variable.label for one in disagreements(tabled(results))), 3)
     text = sentences(
         f"Logistic regression needs two classes, so {words.title} is cut at {where}: "
@@ -88,7 +88,9 @@ def other_cuts_table(results: Results) -> ReportTable:
     )
 
 
-def verdict_for_number(results: Results, cut: Cut) -> tuple[str, ...]:
+def verdict_for_number(results: Results) -> tuple[str, ...]:
+    if (cut := results.outcome.cut) is None:
+        return ()
     if results.linear.exact:
         return (
             f"The linear equation gives {results.outcome.label} exactly in every row.",
@@ -122,15 +124,19 @@ def _cost_of_cutting(results: Results, cut: Cut) -> str:
     return f"{cutting} leaves the evidence about as strong, but answers a narrower question."
 
 
-def against_the_cut(results: Results, cut: Cut) -> Text:
+def against_the_cut(results: Results) -> Text:
     """A predictor that clearly raises the average, yet clearly lowers the chance of a high value; or the reverse."""
+    if (cut := results.outcome.cut) is None:
+        return ""
     upwards = -1 if cut.operator.startswith("<") else 1
     labels = dict.fromkeys(
         one.variable.label
         for one in effects_in_question(results)
         if one.logistic and upwards * one.logistic.direction * one.linear_units.direction < 0
     )
-    if not labels or (results.separated_by and not results.spec.cut):  # trouble with our own cut never leads
+    if not labels or (
+        results.separated_by and wording(results).has_default_cut
+    ):  # trouble with our own cut never leads
         return ""
     return (
         strong(f"The models point opposite ways on {listing(labels, 3)}."),

@@ -19,7 +19,6 @@ from linlog_report.report.phrases import (
     errors_name,
     how_many,
     is_compared_within,
-    logged,
     names_listed,
     style_of,
     units,
@@ -112,7 +111,9 @@ def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Seq
         return [row(f"Log {name[0].lower()}{name[1:]}", *cells, indent=True)] if any(logs) else []
 
     linear = (one for one in words.reported if one.name == LINEAR)
-    rows = [sizes(one, " logarithm" if logged(results) and not one.scale.log_base else "") for one in linear]
+    rows = [
+        sizes(one, " logarithm" if words.leading.scale.log_base and not one.scale.log_base else "") for one in linear
+    ]
     rows += p_values(across(lambda one: one.linear_units))
     if not results.logistic:
         return rows
@@ -124,7 +125,7 @@ def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Seq
     averages = across(lambda one: one.logistic)
     rows.append(sizes(words.compared[-1], words.naming_cut("", ", for ")))
     risk_ratio = [] if style.name == "aea" else ratio_row("Risk ratio", risks)
-    if len(results.outcome.outputs) > 1:  # a class's odds are against one other, so their test is of another question
+    if not words.odds_ratio:  # a class's odds are against one other, so their test is of another question
         against = f"Odds ratio, against {results.outcome.class_labels[0]}"
         return [*rows, *p_values(averages), *risk_ratio, *ratio_row(against, odds)]
     tested = [ratio or average for ratio, average in zip(odds, averages, strict=True)]

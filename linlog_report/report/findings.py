@@ -83,7 +83,7 @@ def findings(results: Results, most: int = MOST_FINDINGS) -> list[Finding]:
         found = sorted((own[0] for own in each if own), key=_clarity, reverse=True)
         if len(found) > 1 and not found[0].clear:
             found.insert(0, _nothing_clear(results))
-        elif _leaves_nothing_to_explain(results):
+        elif wording(results).is_given_away:
             found = [one for one in found if one.clear] or found
     return [*found[:most], *(_by_group(results, one) for one in questions.interactions if not one.in_formula)]
 
@@ -96,14 +96,6 @@ def caution(results: Results, found: Sequence[Finding]) -> str:
     if results.questions.exposure or tried < _MANY_EFFECTS or weakest <= (1 - results.spec.confidence) / tried:
         return ""
     return f"These are the clearest of {tried:,} effects, and among so many a few can look clear by chance."
-
-
-def _leaves_nothing_to_explain(results: Results) -> bool:
-    """Where a predictor gives the outcome away, no other can show an effect, so "not settled" says nothing of it."""
-    if results.linear_on_cut:  # separating the cut still leaves the number to explain
-        return any(notice.code == "nearly_exact" for notice in results.notices)
-    confusion = wording(results).model.confusion
-    return len(results.separated_by) == 1 and bool(confusion.trace() == confusion.sum())
 
 
 def _nothing_clear(results: Results) -> Finding:

@@ -113,10 +113,10 @@ def correlation_table(results: Results, correlations: Correlations) -> ReportTab
 
 
 def fit_table(results: Results) -> ReportTable:
-    fit, pooled = results.linear.fit, ", over all classes" if len(results.outcome.outputs) > 1 else ""
+    fit = results.linear.fit
     lists: dict[Text, list[tuple[Text, Cell | Text]]] = {
         LINEAR: [
-            (f"Sum of squared errors{pooled}", significant(fit.sse, 4)),
+            (f"Sum of squared errors{wording(results).summed_over}", significant(fit.sse, 4)),
             ("Residual standard deviation", significant(fit.sigma)),
             ("Residual degrees of freedom", count(fit.residual_df)),
             ("Lowest fitted value", significant(fit.lowest)),

@@ -57,9 +57,10 @@ def apa_results(results: Results) -> Text:
         change = (", robust " if is_robust else ", ", change) if change else ""
         parts.append((f" Adding {names_listed(model.added, 4)} gave Δ", gain, change, "."))
     words = wording(results)
-    for interaction in results.questions.interactions if not results.outcome.outputs[0] else ():
+    for interaction in results.questions.interactions:
         for one in interaction.subgroups:
-            if math.isfinite((slope := one.effect.linear_units).p_value):
+            slope = one.effect.linear_units
+            if one.effect.level is None and math.isfinite(slope.p_value):  # a slope for each class would be too many
                 place = f"{without_unit(interaction.by.label)} was {subgroup_name(interaction, one)}"
                 what = effect_label(one.effect) if one.effect.category else one.effect.label
                 parts.append((f" Where {place}, the {words.slope} for {what} was ", _slope(results, slope), "."))

@@ -48,11 +48,6 @@ def fitted_models(results: Results) -> dict[Side, Model]:
     return {"linear": results.linear, "logistic": results.logistic} if results.logistic else {"linear": results.linear}
 
 
-def has_default_cut(results: Results) -> bool:
-    """Whether a number was cut at its median only because logistic regression needs two classes."""
-    return results.outcome.cut is not None and results.spec.cut is None
-
-
 def is_clear(results: Results, test: TermTest | None) -> bool:
     return test is not None and test.p_value < 1 - results.spec.confidence
 
@@ -118,14 +113,6 @@ def probability_of(results: Results) -> str:
     if names_event(results):
         return f"probability of {quoted(results.outcome.label)}"
     return f"probability that {class_name(results.outcome, 1)}"
-
-
-def logged(results: Results) -> float | None:
-    """The base, where the outcome is the logarithm of a column."""
-    match results.recipe.outcome:
-        case ("call", function, ("column", _)) if results.outcome.cut:
-            return LOG_BASES.get(function)
-    return None
 
 
 def row_numbering(results: Results) -> str:

@@ -1,7 +1,7 @@
 """Every work that a report can cite, and which of them this run used."""
 
 from linlog_report.report.checks import worded
-from linlog_report.report.phrases import fitted_models, has_default_cut
+from linlog_report.report.phrases import fitted_models
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
 
@@ -86,7 +86,7 @@ def cited_in(text: str) -> list[str]:
 def references(results: Results, methods: str) -> tuple[str, ...]:
     """Those that the Methods paragraph cites, and those behind the rest of the report."""
     words, imputation, validation = wording(results), results.data.imputation, results.validation
-    has_decision_curve = validation and validation.decision_curve and not has_default_cut(results)
+    has_decision_curve = validation and validation.decision_curve and not words.has_default_cut
     applies = {
         "Seabold": "statsmodels" in methods,
         "MacKinnon": "(HC" in methods,

@@ -79,12 +79,11 @@ def statements(results: Results) -> list[Paragraph | Bullets]:
 
 def _has_findings(results: Results) -> bool:
     """An exact fit has none, and nor do slopes that miss the whole pattern."""
-    folds = results.contrast.cross_validation
+    words, folds = wording(results), results.contrast.cross_validation
     if results.linear.exact:
         return False
-    misses_pattern = results.contrast.verdict == "nonlinear" and not results.linear_on_cut
-    if folds and misses_pattern and not results.questions.exposure:
-        return folds.scores[wording(results).side].skill.low > 0
+    if folds and words.misses_pattern and not results.questions.exposure:
+        return folds.scores[words.side].skill.low > 0
     return True
 
 

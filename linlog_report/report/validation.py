@@ -9,8 +9,8 @@ from linlog_report.names import at_level, listing, plural, sentences
 from linlog_report.report.cells import grouped, headings, number_column, row, text_column
 from linlog_report.report.charts import new_rows
 from linlog_report.report.document import Block, Cell, Figure, Paragraph, ReportTable, Row
-from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, has_default_cut, how_many, style_of, units
-from linlog_report.report.wording import SCORES, wording
+from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, how_many, style_of, units
+from linlog_report.report.wording import wording
 from linlog_report.results import Results
 from linlog_report.results.compared import Interval
 from linlog_report.results.models import Side
@@ -75,7 +75,7 @@ def validation_blocks(results: Results) -> list[Block]:
     blocks: list[Block] = [Paragraph(_account(results, validation)), _scores(results, validation)]
     if results.spec.cut:
         blocks.append(new_rows.on_shared_scale(results, validation))
-    if validation.decision_curve and validation.thresholds and not has_default_cut(results):
+    if validation.decision_curve and validation.thresholds and not wording(results).has_default_cut:
         text = sentences(new_rows.useful_range(validation.decision_curve), _impossible(results, validation))
         blocks += [Paragraph(text), _thresholds(results, validation.thresholds)]
     return [*blocks, _two_tables(results, validation)]
@@ -181,7 +181,7 @@ def _account(results: Results, validation: Validation) -> str:
     text = f"Both models were applied, as fitted, to {used} rows of {_source(validation)}"
     if validation.n != validation.rows_used:
         text += f", which stand for {how_many(results, validation.n)}"
-    if "auc" in validation.measures["linear"] and not results.linear_on_cut:
+    if "auc" in validation.measures["linear"] and "logistic" in wording(results).sides:
         text += f"; {count(validation.class_counts[1])} have {event_name(results)}"
     return f"{text}. Models tend to score better on the {units(results)} that they were fitted to than on others."
 
@@ -201,7 +201,7 @@ def _for_events(side: Side, measures: Measures) -> Measures:
 
 
 def _scores(results: Results, validation: Validation) -> ReportTable:
-    sides, measured = list(validation.measures), validation.measures["linear"]
+    words, sides, measured = wording(results), list(validation.measures), validation.measures["linear"]
     sources = {
         "Fitted": validation.fitted,
         "Held\u00a0out": results.held_out_measures,
@@ -223,14 +223,13 @@ def _scores(results: Results, validation: Validation) -> ReportTable:
         ]
 
     if "rmse" in measured:
-        of_cut = {name: _OF_EVENTS[name] for name in ("auc", "brier")} if has_default_cut(results) else _OF_EVENTS
+        of_cut = {name: _OF_EVENTS[name] for name in ("auc", "brier")} if words.has_default_cut else _OF_EVENTS
         body = [row(results.outcome.label), *rows(_OF_NUMBER, of_number=True), row(event_name(results)), *rows(of_cut)]
         body = [Row(one.cells, indent=len(one.cells) > 1) for one in body]
     elif "auc" in measured:
         body = rows(_OF_EVENTS)
     else:
-        error = "Mean squared error of the score (0)" if wording(results).shared is SCORES else "Brier score (0)"
-        body = rows({"accuracy": "Classified correctly", "brier": error})
+        body = rows({"accuracy": "Classified correctly", "brier": f"{words.validation_error} (0)"})
     design = {"weights": validation.weighted, "clusters": validation.clusters}
     allowed = listing(name for name, applies in design.items() if applies)
     return ReportTable(
@@ -242,7 +241,7 @@ def _scores(results: Results, validation: Validation) -> ReportTable:
             *grouped((MODEL_NAMES[side] for side in sides), sources),
         ),
         rows=tuple(body),
-        note=_events_note(results) if "auc" in measured and not has_default_cut(results) else "",
+        note=_events_note(results) if "auc" in measured and not words.has_default_cut else "",
     )
 
 

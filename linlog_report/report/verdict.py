@@ -19,7 +19,7 @@ _JARRING_GAP = 0.1  # too large to quote as agreement
 
 def verdict(results: Results) -> Text:
     """A claim in bold, its evidence, and what to do."""
-    claim, *rest = _sentences(results)
+    claim, *rest = verdict_for_number(results) or _sentences(results)
     return strong(claim), f" {sentences(*rest)}".rstrip()
 
 
@@ -29,8 +29,6 @@ def verdict_text(results: Results) -> str:
 
 def _sentences(results: Results) -> tuple[str, ...]:
     contrast, folds = results.contrast, results.contrast.cross_validation
-    if cut := results.outcome.cut:
-        return verdict_for_number(results, cut)
     if results.linear.exact:
         return _exact(results)
     if results.logistic is None:
@@ -94,19 +92,8 @@ def _how_close(results: Results) -> str:
     return f"Their effects differ by at most {words.shared.amount(bound, decimals, short=True)}"
 
 
-def _impossible(results: Results) -> str:
-    """`puts 9 rows below 0%`, or nothing if the linear model stays within what is possible."""
-    fit, (low, high) = results.linear.fit, wording(results).limits
-    if len(results.outcome.outputs) > 1:
-        outside = fit.outside_unit_interval
-        return f"gives {how_many(results, outside)} an impossible probability" if outside else ""
-    sides = {f"below {low}": fit.below, f"above {high}": fit.above}
-    parts = [f"{how_many(results, n)} {where}" for where, n in sides.items() if n > 0]
-    return f"puts {listing(parts)}" if parts else ""
-
-
 def _advice(results: Results) -> str:
-    impossible = _impossible(results)
+    impossible = wording(results).impossible
     if calibration_failed(results):
         if impossible:
             return (
@@ -123,14 +110,15 @@ def _advice(results: Results) -> str:
 
 def disagreement(results: Results) -> Text:
     """Where the models' effects are far apart, and which to trust. Predicting alike is not agreeing."""
-    if cut := results.outcome.cut:
-        return against_the_cut(results, cut)
+    words = wording(results)
+    if "logistic" not in words.sides:  # effects on different questions can differ only in direction
+        return against_the_cut(results)
     effects = [
         one for one in disagreements(effects_in_question(results)) if one.variable.name not in results.separated_by
     ]
     if not effects:
         return ""
-    words, effect = wording(results), effects[0]
+    effect = effects[0]
     linear, logistic = (_signed(series, effect) for series in words.compared)
     labels = list(dict.fromkeys(without_unit(one.variable.label) for one in effects))
     claim = f"The models {'point opposite ways on' if is_opposite(effect) else 'disagree about'} {labels[0]}"

@@ -25,6 +25,14 @@ from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.views import Groups
 
+# For each kind of outcome: where all the predictors are categories, and where one is a number.
+_BOTH_MODELS = {
+    "binary": (group_plot.rates, event_plot.figure),
+    "continuous": (group_plot.rates, event_plot.figure),
+    "ordinal": (group_plot.stacked, overview_plot.average_score),
+    "nominal": (group_plot.rates, overview_plot.each_class),
+}
+
 
 def _regions_lead(results: Results) -> bool:
     return results.contrast.verdict == "nonlinear" and results.views.regions is not None
@@ -32,14 +40,10 @@ def _regions_lead(results: Results) -> bool:
 
 def _both_models(results: Results) -> Figure:
     """The figure that sets both models against what was observed."""
-    kind, main = results.outcome.kind, results.views.main
     if _regions_lead(results) and (regions := decision_regions.figure(results)):
         return regions
-    if isinstance(main, Groups):
-        return group_plot.stacked(results, main) if kind == "ordinal" else group_plot.rates(results, main)
-    if kind == "ordinal":
-        return overview_plot.average_score(results, main)
-    return overview_plot.each_class(results, main) if kind == "nominal" else event_plot.figure(results, main)
+    main, (by_group, along_an_axis) = results.views.main, _BOTH_MODELS[results.outcome.kind]
+    return by_group(results, main) if isinstance(main, Groups) else along_an_axis(results, main)
 
 
 def _overviews(results: Results) -> list[Figure]:

@@ -9,6 +9,7 @@ from linlog_report.names import sentences
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Ink, Panel, Points, Region, Shade
 from linlog_report.report.charts import parts
+from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
@@ -63,14 +64,13 @@ def _rows_by_class(results: Results, most: int) -> list[Points]:
 
 
 def _title(results: Results, regions: Regions) -> str:
-    straight = phrases.straight(results) and results.outcome.kind != "ordinal"
+    boundaries = outcome_axis(results).boundaries if phrases.straight(results) else ""
     if results.contrast.verdict == "nonlinear":
-        if straight:
+        if boundaries:
             return "No straight boundary can draw this pattern"
         return "The tree draws a pattern that both models miss"
     models = [regions.leads[side] for side in parts.sides(results)]
     divided = all((leads > 0).any(axis=(1, 2)).sum() > 1 for leads in models)
-    if straight and divided:
-        boundaries = "one straight boundary" if results.outcome.two_classes else "straight boundaries"
+    if boundaries and divided:
         return f"Linear and logistic each divide the rows with {boundaries}"
     return "Where each model predicts each class"

@@ -9,8 +9,8 @@ from linlog_report.names import capital, listing, sentences
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Label, Mark, Panel, Points, Rows, Segments
 from linlog_report.report.charts import parts, prediction_curves
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.charts.readout import Readout, exposure_change, leading, with_limits
+from linlog_report.report.charts.outcome_axis import leading, outcome_axis
+from linlog_report.report.charts.readout import Readout, exposure_change, with_limits
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.compared import Effect

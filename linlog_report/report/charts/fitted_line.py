@@ -7,7 +7,7 @@ from linlog_report.names import sentences
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Ribbon, Segments
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.readout import leading
+from linlog_report.report.charts.outcome_axis import leading
 from linlog_report.report.document import Figure
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
@@ -64,7 +64,7 @@ def _equation(results: Results) -> str:
     first, second = (term.estimate < 0 for term in results.linear.coefficients)
     line = f"{'−' if first else ''}{intercept} {'−' if second else '+'} {slope} × "
     named = f"{results.outcome.label} = {line}{first_variable.label}"
-    left = f"{results.recipe.outcome[1]}(y)" if phrases.logged(results) else "y"
+    left = f"{results.recipe.outcome[1]}(y)" if leading(results).scale.log_base else "y"
     return named if len(named) <= 44 else f"{left} = {line}x"
 
 

@@ -9,8 +9,7 @@ from linlog_report import formatting
 from linlog_report.names import listing, plural, sentences
 from linlog_report.report.chart import Axis, Bars, Chart, Mark, Panel, Points, Rows, Shade, SideColumn
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.charts.readout import leading
+from linlog_report.report.charts.outcome_axis import leading, outcome_axis
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.data import Outcome

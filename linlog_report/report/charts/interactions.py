@@ -23,9 +23,10 @@ from linlog_report.report.chart import (
     SideColumn,
 )
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.charts.readout import Readout, exposure_change, leading, shared, with_limits
+from linlog_report.report.charts.outcome_axis import leading, outcome_axis, readouts
+from linlog_report.report.charts.readout import Readout, exposure_change, with_limits
 from linlog_report.report.document import Figure
+from linlog_report.report.wording import wording
 from linlog_report.results import Results
 from linlog_report.results.models import Side
 from linlog_report.results.questions import Interaction, Subgroup
@@ -103,8 +104,7 @@ def _columns(
     if leading(results).own_units:  # passing a cut is no event to count
         counts = tuple(formatting.count(sub.n) for sub in rows)
     columns = [SideColumn(f"Events/{units}" if "/" in counts[0] else units.capitalize(), counts)]
-    for side in parts.sides(results):
-        readout = leading(results) if side == "linear" else shared(results)
+    for side, readout in readouts(results).items():
         values = np.array([readout.effect(sub.effect, side) for sub in rows])
         widths = np.diff(values[np.isfinite(values).all(axis=1), 1:])
         places = max(formatting.places(float(np.median(widths)) if len(widths) else 1), 0)
@@ -135,13 +135,12 @@ def plots(results: Results) -> list[Figure]:
 
 
 def _plot(results: Results, interaction: Interaction, number: int, wanted: int) -> Figure:
-    outputs, panels, own_units = _classes(results), [], leading(results).own_units
+    words, outputs, panels = wording(results), _classes(results), []
     for output, title in outputs.items():
-        for side in parts.sides(results):
-            readout = leading(results) if side == "linear" else shared(results)
+        for side, readout in readouts(results).items():
             panel = _lines(interaction, readout, side, results.outcome.outputs[output])
-            cut = phrases.event_name(results) if side == "logistic" and own_units else ""
-            panels.append(replace(panel, title=": ".join(filter(None, (parts.NAMES[side], title or cut)))))
+            name = f"{parts.NAMES[side]}: {title}" if title else parts.NAMES[side]
+            panels.append(replace(panel, title=words.naming_cut(name, ": ") if side == "logistic" else name))
     tests = parts.p_values(results, interaction.linear, interaction.logistic)
     title = _title(results, [interaction])
     caption = sentences(
@@ -151,7 +150,7 @@ def _plot(results: Results, interaction: Interaction, number: int, wanted: int) 
         f"Only {number} of the {wanted} interactions are plotted so." if _MOST_PLOTS == number < wanted else "",
     )
     alt = f"{title}. Predictions along {interaction.variable.label}, a line for each value of {interaction.by.label}."
-    chart = Chart(tuple(panels), 2, 140 if len(outputs) == 1 else 80, shared_y=not own_units)
+    chart = Chart(tuple(panels), 2, 140 if len(outputs) == 1 else 80, shared_y=panels[0].y == panels[-1].y)
     return Figure("interaction" if number == 1 else f"interaction-{number}", title, caption, alt, chart)
 
 

@@ -1,4 +1,4 @@
-"""The scale on which figures set the two models side by side, for each kind of outcome."""
+"""For each kind of outcome: the scale on which figures set the two models side by side, and the units that lead."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,11 @@ from linlog_report.names import capital
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis
 from linlog_report.report.charts import parts
+from linlog_report.report.charts.readout import Readout
+from linlog_report.report.wording import wording
 from linlog_report.results import Results
+from linlog_report.results.data import scale_limits
+from linlog_report.results.models import Side
 
 _MOST_CLASSES = 8  # that get a panel each
 
@@ -31,6 +35,7 @@ class OutcomeAxis:
     panels: Mapping[int, str] = field(default_factory=lambda: {0: ""})  # the outputs that get one, with its title
     left_out: str = ""  # a sentence about the outputs that do not
     zero_and_one: tuple[str, ...] = ()  # their names, where they are the outcome's only values
+    boundaries: str = "one straight boundary"  # between predicted classes; empty where titles do not speak of them
 
     def axis(self, label: str, include: tuple[float, ...] = ()) -> Axis:
         """With its impossible values shaded."""
@@ -50,8 +55,9 @@ def outcome_axis(results: Results) -> OutcomeAxis:
             observed="average score",
             unit="score",
             percent=False,
-            possible=(outcome.scores[0], outcome.scores[-1]),
+            possible=scale_limits(outcome),
             in_view=outcome.scores,
+            boundaries="",
         )
     if outcome.kind == "nominal":
         count = len(outcome.classes)
@@ -63,7 +69,31 @@ def outcome_axis(results: Results) -> OutcomeAxis:
             log_odds="Logistic log-odds",
             panels={int(code): outcome.class_labels[code] for code in sorted(commonest)},
             left_out=left_out if count > _MOST_CLASSES else "",
+            boundaries="straight boundaries",
         )
     quantity = phrases.probability_of(results)
     names = (class_name(outcome, 0), class_name(outcome, 1)) if outcome.kind == "binary" else ()
     return OutcomeAxis(quantity, capital(quantity), zero_and_one=names)
+
+
+def shared(results: Results) -> Readout:
+    """A probability, or an ordinal outcome's average score."""
+    scale = outcome_axis(results)
+    series = dict(zip(phrases.fitted_models(results), wording(results).compared, strict=True))
+    predicted, fitted = scale.axis(capital(scale.predicted)), scale.axis(f"Fitted {scale.predicted}")
+    return Readout(series, scale.quantity, predicted, fitted, scale.unit)
+
+
+def leading(results: Results) -> Readout:
+    """A number is told in its own units, which only the linear model predicts."""
+    if results.outcome.kind != "continuous":
+        return shared(results)
+    label, series = wording(results).title, wording(results).leading
+    mean, unit = ("geometric mean", "%") if series.scale.log_base else ("mean", label)
+    predicted, fitted = Axis(capital(f"{mean} {label}")), Axis(f"Fitted {results.outcome.label}")
+    return Readout({"linear": series}, f"{mean} of {parts.name(label)}", predicted, fitted, unit, own_units=True)
+
+
+def readouts(results: Results) -> dict[Side, Readout]:
+    """Each fitted model in the units in which it is told."""
+    return {side: leading(results) if side == "linear" else shared(results) for side in phrases.fitted_models(results)}

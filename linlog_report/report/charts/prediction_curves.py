@@ -10,8 +10,8 @@ from linlog_report.names import capital, listing, sentences
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Line, Mark, Panel, Ribbon, Rug
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.charts.readout import Readout, leading, shared
+from linlog_report.report.charts.outcome_axis import leading, outcome_axis, shared
+from linlog_report.report.charts.readout import Readout
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.models import Side

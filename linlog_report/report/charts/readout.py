@@ -1,17 +1,15 @@
 """The units that figures give predictions and effects in: a number's own, or else those that both models share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from linlog_report.names import capital
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Mark, Rule
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.wording import Scale, wording
-from linlog_report.results import Results
+from linlog_report.report.wording import Scale, Series
 from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, Side
 from linlog_report.table import Array
@@ -19,26 +17,31 @@ from linlog_report.table import Array
 
 @dataclass(frozen=True, slots=True)
 class Readout:
-    sides: tuple[Side, ...]  # the models that predict in these units
+    series: Mapping[Side, Series]  # the effects of each model that predicts in these units
     quantity: str  # for the middle of a sentence
     axis: Axis  # of predictions
-    scale: Scale  # of effects
-    unit: str
+    fitted: Axis  # of fitted values, against which residuals are drawn
+    unit: str  # of effects
     own_units: bool = False
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return tuple(self.series)
+
+    @property
+    def scale(self) -> Scale:
+        return self.series["linear"].scale
 
     def predictions(self, values: Any) -> Array:
         """A logged outcome's are turned back."""
         return np.asarray(self.scale.log_base ** np.asarray(values) if self.scale.log_base else values)
 
     def estimate(self, effect: Effect, side: Side) -> Estimate | None:
-        if side == "logistic":
-            return effect.logistic
-        return effect.linear_units if self.own_units else effect.linear
+        return self.series[side].of(effect)
 
     def effect(self, effect: Effect, side: Side) -> Array:
         """The estimate and its limits as printed, for the variable's step."""
-        estimate = self.estimate(effect, side)
-        return with_limits(estimate and self.scale.change(estimate, effect.variable.step))
+        return with_limits(self.series[side].shown(effect))
 
     def forest(self, effects: list[Effect], pitch: float) -> tuple[Mark, ...]:
         """A rule at zero, and then each model's estimate and interval, an effect a row."""
@@ -59,23 +62,6 @@ class Readout:
 
 def with_limits(estimate: Estimate | None) -> Array:
     return np.array([estimate.estimate, estimate.conf_low, estimate.conf_high] if estimate else [np.nan] * 3)
-
-
-def shared(results: Results) -> Readout:
-    """A probability, or an ordinal outcome's average score."""
-    scale = outcome_axis(results)
-    axis = scale.axis(capital(scale.predicted))
-    return Readout(parts.sides(results), scale.quantity, axis, wording(results).shared, scale.unit)
-
-
-def leading(results: Results) -> Readout:
-    """A number is told in its own units, which only the linear model predicts."""
-    if results.outcome.cut is None:
-        return shared(results)
-    label, scale = wording(results).title, wording(results).leading.scale
-    mean, unit = ("geometric mean", "%") if scale.log_base else ("mean", label)
-    axis = Axis(capital(f"{mean} {label}"))
-    return Readout(("linear",), f"{mean} of {parts.name(label)}", axis, scale, unit, own_units=True)
 
 
 def exposure_change(effect: Effect) -> str:

@@ -9,8 +9,7 @@ from linlog_report.names import plural, sentences
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Label, Line, Panel, Points, Ribbon, Rule
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import OutcomeAxis, outcome_axis
-from linlog_report.report.charts.readout import leading
+from linlog_report.report.charts.outcome_axis import OutcomeAxis, leading, outcome_axis, shared
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.views import BinnedResiduals
@@ -22,19 +21,18 @@ def figure(results: Results) -> Figure | None:
     if results.linear.exact:
         return None
     cloud, logistic, scale = results.views.cloud, results.views.residuals.get("logistic"), outcome_axis(results)
-    fitted, own_units = scale.axis(f"Fitted {scale.predicted}"), leading(results).own_units
-    panel, shown = _linear(results, scale, Axis(f"Fitted {results.outcome.label}") if own_units else fitted)
+    panel, shown = _linear(results, scale, leading(results).fitted)
     panels: tuple[Panel, ...] = (panel,)
     typical = formatting.significant(float(np.median(np.abs(cloud.observed - cloud.fitted))), 2)
     title = f"About half of the linear residuals lie within ±{typical}"
     caption = sentences("The black line joins average residuals.", parts.sample_note(results, shown, "Dots are"))
     if logistic and logistic.reach is not None:
-        panels = parts.lettered([panel, _logistic(logistic, fitted)])
+        panels = parts.lettered([panel, _logistic(logistic, shared(results).fitted)])
         inside = int((np.abs(logistic.residual) <= logistic.reach + 1e-9).sum())
         bins, model = plural(len(logistic.fitted), "bin"), "a right model"
         model += " of independent rows" if results.data.clusters else ""
         found = f"For {phrases.event_name(results)}, {inside} of {bins} lie in the band."
-        if not own_units:
+        if "logistic" in leading(results).sides:
             title, found = f"The logistic residuals lie in their band in {inside} of {bins}", ""
         expected = f"Under {model}, about {phrases.confidence(results)} of bins fall inside."
         caption = sentences("(a)", caption, "(b)", found, expected)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from linlog_report.formatting import compact, count, percent, rarest_class, significant
-from linlog_report.names import capital, quoted
+from linlog_report.names import capital, listing, quoted
 from linlog_report.report.phrases import (
     LINEAR,
     LOGISTIC,
@@ -18,7 +18,7 @@ from linlog_report.report.phrases import (
 )
 from linlog_report.report.wording.scales import POINTS, Scale, Series
 from linlog_report.results import Results
-from linlog_report.results.data import Outcome
+from linlog_report.results.data import Outcome, scale_limits
 from linlog_report.results.models import Model, Side, Within
 
 
@@ -42,6 +42,9 @@ class Wording:
     )
     spread_can_be_equal: ClassVar[bool] = False  # as classical errors and F tests assume
     class_rates: ClassVar[Mapping[int, str]] = {1: "sensitivity", 0: "specificity"}  # by class, the event first
+    summed_over: ClassVar[str] = ""  # follows "sum of squared errors"
+    validation_error: ClassVar[str] = "Brier score"
+    further_rule: ClassVar[str] = ""  # a sentence on how the verdict is reached
     sources: ClassVar[tuple[str, ...]] = ("DeLong",)  # first authors, as in `references`
 
     @property
@@ -88,6 +91,22 @@ class Wording:
         return False
 
     @property
+    def has_default_cut(self) -> bool:
+        """Whether a number was cut at its median only because logistic regression needs two classes."""
+        return False
+
+    @property
+    def misses_pattern(self) -> bool:
+        """Whether a small tree predicts the outcome itself clearly better than the regressions do."""
+        return self.results.contrast.verdict == "nonlinear"
+
+    @property
+    def is_given_away(self) -> bool:
+        """Whether a predictor leaves nothing to explain. No other can then show an effect, however real it is."""
+        confusion = self.model.confusion
+        return len(self.results.separated_by) == 1 and bool(confusion.trace() == confusion.sum())
+
+    @property
     def title(self) -> str:
         return self.outcome.label
 
@@ -106,7 +125,15 @@ class Wording:
     @property
     def bounds(self) -> tuple[float, float]:
         """The least and the most that the linear model's target can be."""
-        return 0, 1
+        return scale_limits(self.outcome)
+
+    @property
+    def impossible(self) -> str:
+        """`puts 9 rows below 0%`, or nothing if the linear model stays within what is possible."""
+        fit, (low, high) = self.results.linear.fit, self.limits
+        sides = {f"below {low}": fit.below, f"above {high}": fit.above}
+        parts = [f"{how_many(self.results, n)} {where}" for where, n in sides.items() if n > 0]
+        return f"puts {listing(parts)}" if parts else ""
 
     def calibration_gap(self, output: int, gap: float) -> tuple[str, str]:
         """What was fitted and observed, and how far apart the two were."""

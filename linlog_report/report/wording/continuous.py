@@ -4,9 +4,11 @@ import math
 
 from linlog_report.formatting import count
 from linlog_report.names import capital
-from linlog_report.report.phrases import LINEAR, event_name, how_many, logged, name_and_unit, without_unit
+from linlog_report.report.phrases import LINEAR, event_name, how_many, name_and_unit, without_unit
 from linlog_report.report.wording.binary import Wording
 from linlog_report.report.wording.scales import Scale, Series
+from linlog_report.results.conventions import COSTLY_CUT
+from linlog_report.results.data import LOG_BASES
 from linlog_report.results.models import Side, Within
 
 
@@ -16,6 +18,15 @@ class Continuous(Wording):
     slope = "slope"
     effects_method = "On the cut, average marginal effects were compared with those of a linear probability model"
     spread_can_be_equal = True
+    further_rule = f"Cutting loses information if clear effects have a |t| over |z| of typically {COSTLY_CUT}."
+
+    @property
+    def _log_base(self) -> float | None:
+        """Where the outcome is the logarithm of a column."""
+        match self.results.recipe.outcome:
+            case ("call", function, ("column", _)):
+                return LOG_BASES.get(function)
+        return None
 
     @property
     def side(self) -> Side:
@@ -31,7 +42,7 @@ class Continuous(Wording):
         scales = [
             Scale(f"Change in {self.outcome.label}", f"difference in mean{unit and ', '}{unit}", unit and f" {unit}")
         ]
-        if base := logged(self.results):
+        if base := self._log_base:
             scales.append(Scale(f"Change in {self.title}, %", "difference, %", "%", log_base=base))
         return tuple(Series(LINEAR, scale, lambda effect: effect.linear_units) for scale in scales)
 
@@ -41,7 +52,21 @@ class Continuous(Wording):
 
     @property
     def coefficients_give_effects(self) -> bool:
-        return not logged(self.results)
+        return not self._log_base
+
+    @property
+    def has_default_cut(self) -> bool:
+        return self.results.spec.cut is None
+
+    @property
+    def misses_pattern(self) -> bool:
+        """The tree is grown on the cut, so it does not judge the line."""
+        return False
+
+    @property
+    def is_given_away(self) -> bool:
+        """Separating the cut still leaves the number to explain."""
+        return any(notice.code == "nearly_exact" for notice in self.results.notices)
 
     def modelled(self, side: Side) -> str:
         return event_name(self.results) if side == "logistic" else self.outcome.label
@@ -65,14 +90,14 @@ class Continuous(Wording):
     @property
     def title(self) -> str:
         """The column itself, without its logarithm."""
-        return next(iter(self.results.data.labels.values())) if logged(self.results) else self.outcome.label
+        return next(iter(self.results.data.labels.values())) if self._log_base else self.outcome.label
 
     @property
     def size(self) -> str:
         return ""
 
     def quantity(self, level: str | None = None) -> str:
-        return f"{'typical' if logged(self.results) else 'average'} {without_unit(self.title)}"
+        return f"{'typical' if self._log_base else 'average'} {without_unit(self.title)}"
 
     def gap(self, level: str | None, amount: str, higher: bool) -> str:
         return f"{capital(self.quantity())} was {amount} {'higher' if higher else 'lower'}"
@@ -90,5 +115,5 @@ class Continuous(Wording):
 
     @property
     def model_names(self) -> tuple[str, str]:
-        median = "" if self.results.spec.cut else " (the median)"
+        median = " (the median)" if self.has_default_cut else ""
         return "a linear regression", f"a logistic regression of {event_name(self.results)}{median}"

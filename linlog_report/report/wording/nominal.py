@@ -15,7 +15,13 @@ class Nominal(Wording):
     odds_ratio = ""
     rarer_part = "rarest class"
     class_rates: ClassVar[Mapping[int, str]] = {}
+    summed_over = ", over all classes"
     sources = ()
+
+    @property
+    def impossible(self) -> str:
+        outside = self.results.linear.fit.outside_unit_interval
+        return f"gives {how_many(self.results, outside)} an impossible probability" if outside else ""
 
     def calibration_gap(self, output: int, gap: float) -> tuple[str, str]:
         return f"rates of {self.outcome.class_labels[output]}", super().calibration_gap(output, gap)[1]

@@ -21,11 +21,8 @@ class Ordinal(Wording):
     odds_ratio = "odds ratio for a higher class"
     rarer_part = "smaller half of the scale"
     class_rates: ClassVar[Mapping[int, str]] = {}
+    validation_error = "Mean squared error of the score"
     sources = ("McCullagh",)
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        return self.outcome.scores[0], self.outcome.scores[-1]
 
     def calibration_gap(self, output: int, gap: float) -> tuple[str, str]:
         return "scores", significant(gap, 2)
