@@ -97,10 +97,10 @@ def match(wanted: str, choices: Sequence[str], what: str = "column") -> str:
     )
 
 
-def match_all(entries: Iterable[str], choices: Sequence[str], what: str = "column") -> list[str]:
+def match_all(entries: Iterable[str], choices: Sequence[str]) -> list[str]:
     """Match entries that are each one name or several split by commas, without repeats."""
     names: list[str] = []
     for entry in entries:
         parts = [entry] if find(entry, choices) is not None else [part for part in entry.split(",") if part.strip()]
-        names += [match(part, choices, what) for part in parts]
+        names += [match(part, choices) for part in parts]
     return unique(names)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from linlog_report.app.choices import listed, tidied
 from linlog_report.app.controls import GROUPS, WORDS
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import find, quoted, sentences
+from linlog_report.names import find, quoted, sentences, unique
 from linlog_report.options import COLUMN, COLUMNS, OPTIONS, SWITCH, TABLE, flag
 from linlog_report.settings import Settings
 
@@ -185,7 +185,7 @@ def _clearing(name: str, choices: Mapping[str, Any]) -> dict[str, Any]:
 
 def _pointers(hint: str, known: Known) -> list[dict[str, Any]]:
     """Advice that leaves the value to the user leads to the control."""
-    names = dict.fromkeys(one.name for one in _mentions(hint, known) if not _REMOVAL.search(hint[: one.start]))
+    names = unique(one.name for one in _mentions(hint, known) if not _REMOVAL.search(hint[: one.start]))
     return [{"label": f"Go to {quoted(OPTIONS[name].title)}", "control": name} for name in names if name in _IN_GROUPS]
 
 
@@ -193,7 +193,7 @@ def _taken(mention: _Mention, choices: Mapping[str, Any], known: Known) -> dict[
     name = mention.name
     change = tidied({name: mention.value or True}, known.columns) or {name: None}  # a default is no choice
     if isinstance(change.get(name), list) and name not in _WHOLE_LISTS:
-        change[name] = list(dict.fromkeys([*choices.get(name, ()), *change[name]]))
+        change[name] = unique([*choices.get(name, ()), *change[name]])
     if name == "formula":  # which suspends the roles, and they come back when it is cleared
         return {**choices, **change}
     return Settings(_clearing(name, choices)["options"], {}).beneath(change)

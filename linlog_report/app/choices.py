@@ -9,7 +9,7 @@ from typing import Any
 
 from linlog_report.app.controls import ROLES, SHAPES
 from linlog_report.errors import InputError
-from linlog_report.names import find, quoted
+from linlog_report.names import find, quoted, unique
 from linlog_report.options import COLUMNS, OPTIONS, TABLE, parse_options, texts
 
 
@@ -49,7 +49,7 @@ def as_options(choices: Mapping[str, Any], columns: Sequence[str]) -> dict[str, 
         predictors = [options["exposure"]]
     options |= {"predictors": predictors} if named else {"exclude": excluded}
     if shapes and options.get("outcome"):
-        terms = [shapes.get(name, _in_formula(name)) for name in dict.fromkeys([*predictors, *shapes])]
+        terms = [shapes.get(name, _in_formula(name)) for name in unique([*predictors, *shapes])]
         others = [] if named else [" - ".join([".", *map(_in_formula, shapes)])]
         formula = f"{_in_formula(options['outcome'])} ~ {' + '.join([*others, *terms])}"
         return options | {"formula": formula, "outcome": None, "predictors": None}

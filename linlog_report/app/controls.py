@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from linlog_report.names import unique
 from linlog_report.options import COLUMN, OPTIONS, Option, Takes
 
 
@@ -72,7 +73,7 @@ _SHAPE = Option(OPTIONS["block"].group, "Curves", Takes("COLUMN=SHAPE", str, def
 CONTROLS = {"shape": _SHAPE} | OPTIONS
 GROUPS = {
     group: {name: option for name, option in CONTROLS.items() if option.group == group}
-    for group in dict.fromkeys(option.group for option in OPTIONS.values())
+    for group in unique(option.group for option in OPTIONS.values())
     if group not in (OPTIONS["outcome"].group, OPTIONS["include_data"].group)  # these are the roles and the downloads
 }
 ROLES = {name: option for name, option in OPTIONS.items() if option.takes is COLUMN}

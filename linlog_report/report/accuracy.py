@@ -134,11 +134,7 @@ def confusion_table(results: Results) -> ReportTable:
         name="confusion",
         title="Confusion matrix" if in_full else "Classes predicted correctly,",
         caption=f"for the {units(results)} that were fitted{', weighted' if results.recipe.weights else ''}.",
-        columns=(
-            text_column("Observed"),
-            *across,
-            number_column("Correct"),
-        ),
+        columns=(text_column("Observed"), *across, number_column("Correct")),
         rows=tuple(rows),
         note=wording(results).classifying,
     )

@@ -52,9 +52,5 @@ def agreement(effects: Sequence[Effect]) -> Literal["same", "similar", "directio
 def effects_in_question(results: Results) -> list[Effect]:
     """The exposure's effects; without one, all in the main table. One with no standard error cannot be judged."""
     exposure, effects = results.questions.exposure, results.contrast.effects
-    chosen = [
-        one
-        for one in effects
-        if (one.variable.name == exposure.variable.name if exposure else not has_many_levels(one.variable))
-    ]
+    chosen = exposure.own(effects) if exposure else [one for one in effects if not has_many_levels(one.variable)]
     return [one for one in chosen if one.linear.std_error > 0] or chosen or list(effects)

@@ -142,10 +142,7 @@ def effect_rows(
 
 
 def term_rows(
-    results: Results,
-    estimates: Iterable[Estimate],
-    cells: Callable[[Estimate], Sequence[Cell | Text]],
-    versus: str = "",
+    results: Results, estimates: Iterable[Estimate], cells: Callable[[Estimate], Sequence[Cell | Text]]
 ) -> tuple[Row, ...]:
     """One a coefficient, under a heading for each class of a nominal outcome."""
     labels = {column.name: column.label for column in results.recipe.columns}
@@ -153,7 +150,7 @@ def term_rows(
     rows = []
     for level, group in itertools.groupby(estimates, lambda estimate: estimate.level):
         if level is not None:
-            rows.append(row(class_name(results.outcome, results.outcome.classes.index(level)) + versus))
+            rows.append(row(class_name(results.outcome, results.outcome.classes.index(level))))
         for one in group:
             rows.append(row(labels.get(one.term, one.term), *cells(as_shown(results, one)), indent=level is not None))
     return tuple(rows)

@@ -5,7 +5,7 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from linlog_report.formatting import compact, count, estimate_places, fixed, percent, ratio, significant, step_text
-from linlog_report.names import at_level, listing, plural, quoted, sentences
+from linlog_report.names import at_level, listing, plural, quoted, sentences, unique
 from linlog_report.report.phrases import style_of, units, without_unit
 from linlog_report.report.wording import POINTS, wording
 from linlog_report.results import Results, checked
@@ -114,7 +114,7 @@ def _lost_rows(check: checked.LostRows, results: Results) -> Worded:
 
 @word.register
 def _influence(check: checked.InfluentialRows, results: Results) -> Worded:
-    distance, numbers = significant(check.distance, 2), list(dict.fromkeys(map(str, check.left_out)))
+    distance, numbers = significant(check.distance, 2), unique(map(str, check.left_out))
     which = f"{'rows' if numbers[1:] else 'row'} {listing(numbers)}"
     if results.spec.unit != "row":
         which = f"{len(check.left_out)} of the cases counted in {which}"
@@ -209,7 +209,7 @@ def _events(check: checked.EnoughEvents, results: Results) -> Worded:
         f"the intercept; {EVENTS_PER_COEFFICIENT} is the usual minimum."
     )
     refitted = _after("With Firth’s correction for few events", check, results) if check.judgement.shift else ""
-    if results.logistic and results.logistic.method == "firth":
+    if results.firth:
         found += " Firth’s correction, the remedy, is already used."
     hint = _hint("To correct the logistic estimates for few events", check)
     sources = ("Peduzzi", "Firth") if refitted else ("Peduzzi",)

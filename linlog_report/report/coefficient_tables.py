@@ -123,7 +123,7 @@ def _logistic_fit(results: Results, fit: LogisticFit) -> tuple[Text, Text]:
 def logistic_inference(results: Results, logistic: Logistic) -> str:
     """How the logistic intervals and p-values were made."""
     if logistic.intervals == "profile":
-        return f"profile intervals and {'penalised ' if logistic.method == 'firth' else ''}likelihood-ratio tests"
+        return f"profile intervals and {'penalised ' if results.firth else ''}likelihood-ratio tests"
     robust = "" if logistic.errors == "classical" else f" from {errors_name(results, logistic)} standard errors"
     return f"Wald intervals{robust}"
 
@@ -141,7 +141,7 @@ def _linear_note(results: Results, start: str = "Linear: least squares") -> str:
 def _logistic_note(results: Results, start: str = "Logistic:") -> str:
     if (logistic := results.logistic) is None:
         return ""
-    method = "Firth’s penalised likelihood" if logistic.method == "firth" else "maximum likelihood"
+    method = "Firth’s penalised likelihood" if results.firth else "maximum likelihood"
     return f"{start} {method}, with {logistic_inference(results, logistic)}."
 
 

@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.formatting import compact, count, percent
-from linlog_report.names import listing, sentences
+from linlog_report.names import listing, sentences, unique
 from linlog_report.options import Cut
 from linlog_report.report.accuracy import beyond_both, explained_share, skills
 from linlog_report.report.agreement import disagreements, effects_in_question
@@ -24,7 +24,7 @@ def cut_section(results: Results) -> list[Block]:
         return []
     words = wording(results)
     where = f"{'its median, ' if words.has_default_cut else ''}{_in_own_units(results, outcome.cut.value)}"
-    differ = listing(dict.fromkeys(one.variable.label for one in disagreements(tabled(results))), 3)
+    differ = listing(unique(one.variable.label for one in disagreements(tabled(results))), 3)
     text = sentences(
         f"Logistic regression needs two classes, so {words.title} is cut at {where}: "
         f"{count(outcome.class_counts[1])} {units(results)} have {event_name(results)}.",
@@ -46,7 +46,7 @@ def _depends_on_the_cut(results: Results) -> str:
     if results.sampled or not results.other_cuts:
         return ""
     others = [{one.term: one for one in cut.effects} for cut in results.other_cuts]
-    unsteady = dict.fromkeys(
+    unsteady = unique(
         effect.variable.label
         for effect in tabled(results)
         if effect.logistic
@@ -129,7 +129,7 @@ def against_the_cut(results: Results) -> Text:
     if (cut := results.outcome.cut) is None:
         return ""
     upwards = -1 if cut.operator.startswith("<") else 1
-    labels = dict.fromkeys(
+    labels = unique(
         one.variable.label
         for one in effects_in_question(results)
         if one.logistic and upwards * one.logistic.direction * one.linear_units.direction < 0

@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.formatting import ABSENT, count, fixed, in_column, percent, places
-from linlog_report.names import at_level, listing, plural, sentences
+from linlog_report.names import at_level, listing, plural, sentences, unique
 from linlog_report.report import brief
 from linlog_report.report.cells import number_column, row, text_column
 from linlog_report.report.checks import is_of_our_cut
@@ -161,7 +161,7 @@ def _gaps(results: Results) -> ReportTable:
     compared = {entry.column: entry for entry in results.data.dropped}
     notable = [name for name, entry in compared.items() if abs(entry.standardised_difference) >= _NOTABLE_DIFFERENCE]
     notable.sort(key=lambda name: -abs(compared[name].standardised_difference))
-    names = dict.fromkeys(
+    names = unique(
         [next(iter(results.data.labels)), *gaps, *(compared if len(compared) <= _MOST_COMPARED else notable[:5])]
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from linlog_report.formatting import Style
-from linlog_report.names import listing, sentences
+from linlog_report.names import listing, sentences, unique
 from linlog_report.report.brief import left_out, left_out_note
 from linlog_report.report.cells import (
     P,
@@ -186,15 +186,12 @@ def crude_table(results: Results) -> ReportTable | None:
 
     measure, null = ("Odds ratio", "1") if logistic else ("Difference", "0")
     about = f"odds ratios {words.odds_of}" if logistic else f"differences in {words.subject}"
-    without_one = listing(dict.fromkeys(one.variable.label for one in everything if not carrier(results, one)))
+    without_one = listing(unique(one.variable.label for one in everything if not carrier(results, one)))
     return ReportTable(
         name="odds-ratios" if logistic else "crude",
         title=f"Crude and adjusted {about},",
         caption=f"with {confidence(results)} confidence intervals." if logistic else f"{beside(results)}.",
-        columns=(
-            text_column("Predictor"),
-            *grouped(("Crude", "Adjusted"), (measure, P)),
-        ),
+        columns=(text_column("Predictor"), *grouped(("Crude", "Adjusted"), (measure, P))),
         rows=effect_rows(results, effects, cells, (reference_cell(null), "", reference_cell(null))),
         note=sentences(
             "Crude: the predictor alone, on the same rows. Adjusted: with all the others.",

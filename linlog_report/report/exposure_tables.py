@@ -80,7 +80,7 @@ def exposure_table(results: Results, exposure: Exposure) -> ReportTable:
 
 
 def _own(exposure: Exposure, model: NestedModel) -> dict[Key, Effect]:
-    return {one.key: one for one in model.effects if one.variable.name == exposure.variable.name}
+    return {one.key: one for one in exposure.own(model.effects)}
 
 
 def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Sequence[Effect | None]) -> list[Row]:

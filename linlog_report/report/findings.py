@@ -62,12 +62,10 @@ class Finding:
 
 def findings(results: Results, most: int = MOST_FINDINGS) -> list[Finding]:
     """The clearest first. Subgroups that were asked for follow, however many they are."""
-    questions = results.questions
+    questions, every = results.questions, results.contrast.effects
     by_variable: dict[Variable, list[Effect]] = {}
-    for effect in results.contrast.effects:
+    for effect in questions.exposure.own(every) if questions.exposure else every:
         by_variable.setdefault(effect.variable, []).append(effect)
-    if questions.exposure:
-        by_variable = {one: own for one, own in by_variable.items() if one.name == questions.exposure.variable.name}
     # A predictor that another's effect depends on is told in that one's sentence.
     told = {one.by.name for one in questions.interactions} - {one.variable.name for one in questions.interactions}
     each = [

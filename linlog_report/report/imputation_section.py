@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from linlog_report.formatting import ABSENT, Style, count, percent
-from linlog_report.names import listing, plural, sentences
+from linlog_report.names import listing, plural, sentences, unique
 from linlog_report.report.cells import estimate_cell, grouped, headings, row, term_rows, text_column
 from linlog_report.report.charts.imputed import imputed_figure
 from linlog_report.report.coefficient_tables import decimals_for
@@ -102,7 +102,7 @@ def _what_it_changed(results: Results, pooled: Pooled) -> str:
     alone_text = f"Using only the {count(complete.n)} complete {results.spec.unit}s"
     if not moved:
         return f"{alone_text} moves no predictor’s coefficient by more than a standard error."
-    return f"{alone_text} moves a coefficient by more than a standard error for {listing(dict.fromkeys(moved), 4)}."
+    return f"{alone_text} moves a coefficient by more than a standard error for {listing(unique(moved), 4)}."
 
 
 def _sides(results: Results, pooled: Pooled) -> dict[str, _Side]:

@@ -1,7 +1,7 @@
 """What this run did, as a paragraph to paste into a paper, and how to run it again."""
 
 from linlog_report.formatting import compact
-from linlog_report.names import listing, plural, sentences
+from linlog_report.names import listing, plural, sentences, unique
 from linlog_report.options import Spec
 from linlog_report.report.accuracy import fold_design
 from linlog_report.report.checks import worded
@@ -51,7 +51,7 @@ def invocation(results: Results, spec: Spec, path: str | None = None) -> str:
 
 def method_paragraph(results: Results) -> str:
     folds = results.contrast.cross_validation
-    checked = list(dict.fromkeys(check.method for _, check in worded(results) if check.method))
+    checked = unique(check.method for _, check in worded(results) if check.method)
     return sentences(
         _subject(results),
         *_curves(results),
@@ -132,7 +132,7 @@ def _models(results: Results) -> str:
     first = f"We fitted {linear_name} by {weighted}least squares, {'which fitted exactly' if linear.exact else errors}"
     if logistic is None:
         return f"{first}. The data were separated, so {logistic_name} had no finite estimates."
-    method = f"penalised likelihood {citing('Firth')}" if logistic.method == "firth" else "maximum likelihood"
+    method = f"penalised likelihood {citing('Firth')}" if results.firth else "maximum likelihood"
     method = weighted + method
     is_substitute = results.spec.se in ("hc2", "hc3") and logistic.errors == "hc1"
     return sentences(
@@ -140,7 +140,7 @@ def _models(results: Results) -> str:
         f"with {logistic_inference(results, logistic)}.",
         f"HC1 stood in for {str(results.spec.se).upper()}, which this logistic model lacks." if is_substitute else "",
         "Its robust covariance was not allowed to fall below the model-based one."
-        if logistic.method == "firth" and logistic.errors != "classical"
+        if results.firth and logistic.errors != "classical"
         else "",
         "Joint tests of its terms are Wald tests." if any(test.test == "wald" for test in logistic.term_tests) else "",
     )
@@ -164,7 +164,7 @@ def _questions(results: Results) -> list[str]:
         linear = "F" if results.linear.errors == "classical" else "robust F"
         by = f"{linear} and likelihood-ratio tests" if "likelihood-ratio" in tests else "Wald tests"
         found.append(f"Nested models, fitted to the same rows, were compared by {by}.")
-    if refitted := list(dict.fromkeys(one.by.label for one in questions.interactions if not one.in_formula)):
+    if refitted := unique(one.by.label for one in questions.interactions if not one.in_formula):
         each = "each of " if len(refitted) > 1 else ""
         found.append(f"Subgroup effects came from adding {each}{listing(refitted)}, and its product with the exposure.")
     return found

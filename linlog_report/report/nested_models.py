@@ -58,7 +58,7 @@ def _crude_and_adjusted(results: Results, exposure: Exposure) -> dict[str, Neste
         slopes=results.contrast.slopes,
         risk_ratios=exposure.risk_ratios,
         standardised=dict(linear.standardised),
-        firth=logistic is not None and logistic.method == "firth",
+        firth=results.firth,
     )
     if not added:
         return {"Unadjusted": adjusted}

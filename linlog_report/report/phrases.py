@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from linlog_report import formatting
 from linlog_report.formatting import Style, class_name, compact, fixed, places, step_text
-from linlog_report.names import at_level, folded, listing, moment_text, plural, quoted
+from linlog_report.names import at_level, folded, listing, moment_text, plural, quoted, unique
 from linlog_report.report.document import Styled
 from linlog_report.results import Results
 from linlog_report.results.compared import Effect
@@ -123,7 +123,7 @@ def row_numbering(results: Results) -> str:
 
 def predictors_used(results: Results) -> list[Variable]:
     """Without those that were left out as copies of others."""
-    return list(dict.fromkeys(effect.variable for effect in results.contrast.effects))
+    return unique(effect.variable for effect in results.contrast.effects)
 
 
 def adjusted_for(results: Results, is_within: bool) -> str:

@@ -92,7 +92,7 @@ def references(results: Results, methods: str) -> tuple[str, ...]:
         "MacKinnon": "(HC" in methods,
         "Liang": any(model.errors == "cluster" for model in fitted_models(results).values()),
         "Binder": results.recipe.weights,
-        "Heinze": results.logistic and results.logistic.method == "firth",
+        "Heinze": results.firth,
         "Brier": results.contrast.cross_validation and words.squared_error == "Brier score",
         "Breiman": results.contrast.cross_validation,
         "Rubin": imputation,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from linlog_report.formatting import count
-from linlog_report.names import plural
+from linlog_report.names import plural, unique
 from linlog_report.report.charts import figures_for
 from linlog_report.report.checks import take_care, worded
 from linlog_report.report.document import Advice, Block, Bullets, Command, Paragraph, Text, strong
@@ -90,7 +90,7 @@ def _has_findings(results: Results) -> bool:
 def hints(results: Results) -> list[str]:
     """The advice that names options."""
     every = [one.hint for one in results.notices] + [check.hint for _, check in worded(results)]
-    return list(dict.fromkeys(filter(None, every)))
+    return unique(filter(None, every))
 
 
 def command_with_better_term(results: Results, path: str | None = None) -> str | None:

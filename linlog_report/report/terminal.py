@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable
 
+from linlog_report.names import sentences
 from linlog_report.report.document import Bullets, Paragraph, ReportTable, plain
 from linlog_report.report.effect_tables import effects_table
 from linlog_report.report.exposure_tables import exposure_table
@@ -24,11 +25,7 @@ def terminal_summary(results: Results, path: str | None = None) -> str:
     if results.predictions is not None:
         table = prediction_table(results, results.predictions)
         parts += [_as_text(table), _wrapped(plain(table.note))]
-    notes = [
-        " ".join(filter(None, (one.message, one.private)))
-        for one in results.notices
-        if one.severity == "info" or one.private
-    ]
+    notes = [sentences(one.message, one.private) for one in results.notices if one.severity == "info" or one.private]
     if results.spec.explain:
         notes.append("With --explain, the report shows a few rows of the model’s columns. Check before you share it.")
     parts.append("\n".join(_wrapped(f"Note: {note}", "  ") for note in notes))

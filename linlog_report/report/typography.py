@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from linlog_report.names import capital
 from linlog_report.report.document import Block, Bullets, Figure, Paragraph, ReportTable, Row, Styled, Text, emphasis
-from linlog_report.report.phrases import is_labelled, name_and_unit
+from linlog_report.report.phrases import is_labelled, without_unit
 from linlog_report.results import Results
 
 # Words that are surely not names. Any other keeps the capital that it was typed with, as `Apgar score` must.
@@ -29,7 +29,7 @@ class Typography:
         for one in results.variables:
             labels += [label for level, label in zip(one.levels, one.level_labels, strict=True) if label != level]
         self._first_words = {word for label in labels if (word := _first_word(label)).islower()}
-        names = [name_and_unit(label)[0] for label in labels if _ORDINARY_WORD.fullmatch(_first_word(label).lower())]
+        names = [without_unit(label) for label in labels if _ORDINARY_WORD.fullmatch(_first_word(label).lower())]
         # A second capital, as in `Body Mass Index`, would look odd alone.
         names = [name for name in names if name[0].isupper() and not re.search(r"^.[A-Z]| [A-Z][a-z]", name)]
         self._mid_sentence = re.compile(rf"(?<=[\w,;:)] )(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")

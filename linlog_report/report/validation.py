@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import astuple
 
 from linlog_report.formatting import ABSENT, count, fixed, level, percent, places, significant
-from linlog_report.names import at_level, listing, plural, sentences
+from linlog_report.names import at_level, listing, plural, sentences, unique
 from linlog_report.report.cells import grouped, headings, number_column, row, text_column
 from linlog_report.report.charts import new_rows
 from linlog_report.report.document import Block, Cell, Figure, Paragraph, ReportTable, Row
@@ -236,10 +236,7 @@ def _scores(results: Results, validation: Validation) -> ReportTable:
         name="validation",
         title=f"Accuracy on the fitted, held-out and validation {units(results)},",
         caption=f"with {confidence(results)} intervals{f' that allow for the {allowed}' if allowed else ''}.",
-        columns=(
-            text_column("Measure (ideal)"),
-            *grouped((MODEL_NAMES[side] for side in sides), sources),
-        ),
+        columns=(text_column("Measure (ideal)"), *grouped((MODEL_NAMES[side] for side in sides), sources)),
         rows=tuple(body),
         note=_events_note(results) if "auc" in measured and not words.has_default_cut else "",
     )
@@ -327,7 +324,7 @@ def _two_tables(results: Results, validation: Validation) -> ReportTable:
 
     largest = sorted(validation.columns, key=shift, reverse=True)
     shown = [one for one in validation.columns if one in largest[:_MOST_COMPARED]]
-    differing = listing(dict.fromkeys(one.label for one in largest if shift(one) >= _NOTABLE_SHIFT), 4)
+    differing = listing(unique(one.label for one in largest if shift(one) >= _NOTABLE_SHIFT), 4)
     notes = [f"They differ by {_NOTABLE_SHIFT} SD or more in {differing}."] if differing else []
     if len(shown) < len(largest):
         notes.append(f"These are the {len(shown)} largest differences of {len(largest)}.")

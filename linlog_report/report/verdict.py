@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.formatting import fixed, places, prose_places
-from linlog_report.names import capital, listing, sentences
+from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report.accuracy import beyond_both, skills
 from linlog_report.report.agreement import agreement, disagreements, effects_in_question, gap, is_opposite
 from linlog_report.report.checks import calibration_failed
@@ -36,12 +36,11 @@ def _sentences(results: Results) -> tuple[str, ...]:
     if folds and contrast.verdict == "nonlinear":
         return beyond_both(results, folds)
     if contrast.coincide:
-        firth = ", apart from Firth’s correction" if results.logistic.method == "firth" else ""
+        firth = ", apart from Firth’s correction" if results.firth else ""
         why = "With one coefficient for each group, both just give each group its observed rate."
         return f"The two models coincide here{firth}.", why
-    if folds and contrast.verdict in ("logistic_better", "linear_better"):
-        winner = contrast.verdict.removesuffix("_better").capitalize()
-        return f"{winner} regression predicts clearly better.", skills(results, folds), _advice(results)
+    if folds and (winner := contrast.winner):
+        return f"{capital(winner)} regression predicts clearly better.", skills(results, folds), _advice(results)
     if contrast.verdict == "neither_predicts":
         return (
             f"Neither model predicts held-out {units(results)} better than guessing {wording(results).guess}.",
@@ -105,7 +104,7 @@ def _advice(results: Results) -> str:
         return advice
     if impossible:
         return f"Use the logistic model for individual probabilities, as the linear one {impossible}."
-    return "" if results.contrast.verdict.endswith("_better") else "Either can be reported."
+    return "" if results.contrast.winner else "Either can be reported."
 
 
 def disagreement(results: Results) -> Text:
@@ -120,12 +119,11 @@ def disagreement(results: Results) -> Text:
         return ""
     effect = effects[0]
     linear, logistic = (_signed(series, effect) for series in words.compared)
-    labels = list(dict.fromkeys(without_unit(one.variable.label) for one in effects))
+    labels = unique(without_unit(one.variable.label) for one in effects)
     claim = f"The models {'point opposite ways on' if is_opposite(effect) else 'disagree about'} {labels[0]}"
     others = f" They also differ on {listing(labels[1:], 3)}." if labels[1:] else ""
-    if results.contrast.verdict.endswith("_better"):
+    if winner := results.contrast.winner:
         though = ", though it too has the wrong shape" if calibration_failed(results) else ""
-        winner = results.contrast.verdict.removesuffix("_better")
         trust = f"For this effect, trust the {winner} one, which predicts better{though}."
     elif calibration_failed(results) or results.contrast.verdict == "nonlinear":
         trust = "Trust neither size, as both models have the wrong shape."
@@ -139,7 +137,7 @@ def disagreement(results: Results) -> Text:
 def _exact(results: Results) -> tuple[str, str]:
     label = results.outcome.label
     recipe, needed = results.recipe, {row.term for row in results.linear.coefficients if row.estimate}
-    terms = list(dict.fromkeys(recipe.term_labels[one.term] for one in recipe.columns[1:] if one.name in needed))
+    terms = unique(recipe.term_labels[one.term] for one in recipe.columns[1:] if one.name in needed)
     give = f"{terms[0]} gives" if len(terms) == 1 else f"together, {listing(terms, 5)} give"
     return (
         f"There is nothing to compare: {give} {label} exactly in every row.",

@@ -44,3 +44,8 @@ class Results:
     within: Within | None = None
     pooled: Pooled | None = None  # under imputation
     questions: Questions = field(default_factory=Questions)
+
+    @property
+    def firth(self) -> bool:
+        """Whether the logistic estimates are Firth's."""
+        return self.logistic is not None and self.logistic.method == "firth"

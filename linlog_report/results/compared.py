@@ -107,6 +107,11 @@ class Contrast:
     rows_needed: int  # in the rarer class, to rank the models
     evidence_ratio: float  # continuous: among clear effects, the median of |t| on the number over logistic's |z|
 
+    @property
+    def winner(self) -> str | None:
+        """The model that predicts clearly better, if one does."""
+        return {"linear_better": "linear", "logistic_better": "logistic"}.get(self.verdict)
+
 
 @dataclass(frozen=True, slots=True)
 class OtherCut:

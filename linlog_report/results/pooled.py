@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from linlog_report.results.compared import Effect
-from linlog_report.results.models import Estimate
+from linlog_report.results.models import Estimate, Key
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,6 @@ class CompleteRows:
 @dataclass(frozen=True, slots=True)
 class Pooled:
     m: int
-    linear_missing_information: Mapping[tuple[str, str | None], float]  # by term and level
-    logistic_missing_information: Mapping[tuple[str, str | None], float]
+    linear_missing_information: Mapping[Key, float]  # by term and level
+    logistic_missing_information: Mapping[Key, float]
     complete_rows: CompleteRows | None  # None where they are unknown, or too few to fit the same model

@@ -1,11 +1,12 @@
 """The answers to a paper's question: one exposure, nested models, and effects by subgroup."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from linlog_report.results.compared import Effect
 from linlog_report.results.data import DesignColumn, Variable
-from linlog_report.results.models import Estimate, LinearFit, LogisticFit, TermTest
+from linlog_report.results.models import Estimate, Key, LinearFit, LogisticFit, TermTest
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class NestedModel:
     effects: tuple[Effect, ...]  # as in `Contrast`, as is the next; only the last model's have differences
     slopes: tuple[Effect, ...]
     risk_ratios: tuple[Estimate, ...]  # as in `Exposure`; empty without an exposure
-    standardised: dict[tuple[str, str | None], float]  # as in `Linear`
+    standardised: dict[Key, float]  # as in `Linear`
     firth: bool
 
 
@@ -49,6 +50,10 @@ class Exposure:
     means: tuple[AdjustedMean, ...]  # at each level; for a number, at its quartiles, on its dose–response curve
     risk_ratios: tuple[Estimate, ...]  # on the log scale, named as the effects are; per unit, for a number
     crude: NestedModel  # the exposure alone
+
+    def own(self, effects: Iterable[Effect]) -> list[Effect]:
+        """Those of these effects that are the exposure's."""
+        return [effect for effect in effects if effect.variable.name == self.variable.name]
 
 
 @dataclass(frozen=True, slots=True)

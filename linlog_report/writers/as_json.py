@@ -11,7 +11,7 @@ from linlog_report.report.checks import answer_text, worded
 from linlog_report.report.verdict import verdict_text
 from linlog_report.results import Results
 from linlog_report.results.compared import Effect
-from linlog_report.results.models import Band, Estimate, LinearFit, Model, Predictions, Side
+from linlog_report.results.models import Band, Estimate, Key, LinearFit, Model, Predictions, Side
 from linlog_report.results.questions import Exposure, NestedModel, Questions
 from linlog_report.results.validated import Decisions, Measures, Validation
 from linlog_report.table import Array
@@ -232,7 +232,7 @@ def _imputation(results: Results) -> dict[str, Any] | None:
     }
 
 
-def _fractions(shares: Mapping[tuple[str, str | None], float]) -> list[dict[str, Any]]:
+def _fractions(shares: Mapping[Key, float]) -> list[dict[str, Any]]:
     return [{"term": term, "level": level, "fraction": share} for (term, level), share in shares.items()]
 
 

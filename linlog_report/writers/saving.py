@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import listing, quoted
+from linlog_report.names import listing, quoted, unique
 from linlog_report.writers.job import Content, WritingJob
 
 # Each is a module with `write(job, path)`, imported when it is first needed. It may write other files beside `path`.
@@ -91,7 +91,7 @@ def save(content: Content, paths: Sequence[Path], inputs: Sequence[Path]) -> lis
                     moves.append((draft, _followed(target.parent / draft.relative_to(folder))))
                     _check_target(moves[-1][1], inputs)
         _move_all(moves)
-    return list(dict.fromkeys(job.notices))
+    return unique(job.notices)
 
 
 def _check_target(path: Path, inputs: Sequence[Path]) -> None:

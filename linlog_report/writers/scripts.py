@@ -81,8 +81,7 @@ def _source(results: Results) -> Source:
 
 
 def _refits(results: Results, design: dict[str, DesignColumn]) -> Iterator[TermList]:
-    questions, logistic = results.questions, results.logistic
-    firth = logistic is not None and logistic.method == "firth"
+    questions, firth = results.questions, results.firth
     yield TermList("report", [column.name for column in results.recipe.columns], logistic=True)
     for model in questions.models[:-1] or ([questions.exposure.crude] if questions.exposure else []):
         terms = unique(row.term for row in model.linear)

@@ -20,7 +20,7 @@ def figure(results: Results) -> Figure | None:
         return None
     what = f"{scale.observed}s"
     caption = f"Observed {what} among rows with similar held-out predictions, with {parts.raw_intervals(results)}."
-    title, sides = _title(views, list(scale.panels)), parts.sides(results)
+    title, sides = _title(views, list(scale.panels)), tuple(phrases.fitted_models(results))
     alt = f"Observed against predicted {what} on held-out rows. {title}."
     if views.roc:
         chart = Chart(parts.lettered([_panel(scale, views, 0, sides, "Calibration"), _ranking(results, views, folds)]))

@@ -69,7 +69,7 @@ def _title(results: Results, regions: Regions) -> str:
         if boundaries:
             return "No straight boundary can draw this pattern"
         return "The tree draws a pattern that both models miss"
-    models = [regions.leads[side] for side in parts.sides(results)]
+    models = [regions.leads[side] for side in phrases.fitted_models(results)]
     divided = all((leads > 0).any(axis=(1, 2)).sum() > 1 for leads in models)
     if boundaries and divided:
         return f"Linear and logistic each divide the rows with {boundaries}"

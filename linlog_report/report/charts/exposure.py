@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
-from linlog_report.names import capital, listing, sentences
+from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Label, Mark, Panel, Points, Rows, Segments
 from linlog_report.report.charts import parts, prediction_curves
@@ -37,7 +37,7 @@ def figure(results: Results) -> Figure | None:
     noun = "probability" if readout.axis.percent else "mean"
     what = f"{'Adjusted' if len(results.variables) > 1 else 'Predicted'} {noun}"
     if len(means) <= _MOST_UPRIGHT:
-        first = _upright(results, readout, exposure, means)
+        first = _upright(readout, exposure, means)
     else:
         means = means[: _MOST_LINES * len(exposure.variable.levels) // (len(exposure.variable.levels) + 1)]
         first = _listed(readout, exposure, means, classes, height)
@@ -69,7 +69,7 @@ def _steps(results: Results, exposure: Exposure) -> dict[str, list[Effect]]:
         steps = {f"1 {crude}": models[0].effects} | steps
     elif len(results.variables) == 1:
         del steps["Adjusted"]
-    own = {name: [one for one in steps[name] if one.variable.name == exposure.variable.name] for name in steps}
+    own = {name: exposure.own(effects) for name, effects in steps.items()}
     return own if all(own.values()) else {}
 
 
@@ -81,7 +81,7 @@ def _values(readout: Readout, means: list[AdjustedMean]) -> dict[Side, Array]:
     return {side: readout.predictions([with_limits(getattr(one, side)) for one in means]) for side in readout.sides}
 
 
-def _upright(results: Results, readout: Readout, exposure: Exposure, means: list[AdjustedMean]) -> Panel:
+def _upright(readout: Readout, exposure: Exposure, means: list[AdjustedMean]) -> Panel:
     values, marks = _values(readout, means), list[Mark]()
     for side, found in values.items():
         x = np.arange(len(means)) + (len(values) - 1) * 0.04 * len(means) * (-1 if side == "linear" else 1)
@@ -125,7 +125,7 @@ def _gaps(
             named = [classes[final.level], exposure_change(final) if len(last) > len(classes) else ""]
             headings[len(labels)] = ", ".join(filter(None, named))
         for name, own in steps.items():
-            found = [one for one in own if (one.term, one.level) == (final.term, final.level)]
+            found = [one for one in own if one.key == final.key]
             # An early model's effect is for the same step as the last one's.
             effects += [replace(one, variable=final.variable) for one in found]
             labels += [name for _ in found]
@@ -140,7 +140,7 @@ def _classes_that_differ(
     readout: Readout, exposure: Exposure, effects: list[Effect], classes: dict[str | None, str]
 ) -> str:
     estimates = [(one.level, readout.estimate(one, readout.sides[-1])) for one in effects if one.level in classes]
-    clear, name = {classes[level]: None for level, one in estimates if one and one.direction}, exposure.variable.label
+    clear, name = unique(classes[level] for level, one in estimates if one and one.direction), exposure.variable.label
     if not clear:
         return f"No class shown has a clear gap by {parts.name(name)}"
     return f"The probability of {listing(clear)} differs by {parts.name(name)}"

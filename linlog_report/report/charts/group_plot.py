@@ -21,17 +21,17 @@ _APART = 0.2  # of a row, between the observed mark and each model's
 
 def rates(results: Results, groups: Groups) -> Figure:
     """A panel for the event, or for each class."""
+    assert groups.logistic is not None  # only an ordinal model can lack estimates
     scale, observed, rows = outcome_axis(results), groups.observed, _group_rows(results, groups)
     reach = (observed.low.min(), observed.high.max())
     end = parts.near_end(reach) or 0
     axis = scale.axis(scale.title, (0, 1) if reach[1] > 0.6 and not end else (end, *reach))
     panels = []
     for k, label in scale.panels.items():
-        logistic = None if groups.logistic is None else groups.logistic[k]
-        marks = _marks(observed.estimate[k], observed.low[k], observed.high[k], groups.linear[k], logistic)
+        marks = _marks(observed.estimate[k], observed.low[k], observed.high[k], groups.linear[k], groups.logistic[k])
         panels.append(Panel(axis, rows, marks, title=label))
     panels[-1] = replace(panels[-1], y=_with_sizes(rows, groups))
-    title, which = _title(results, groups), _which_groups(results, groups)
+    title, which = _title(results, groups, groups.logistic), _which_groups(results, groups)
     caption = sentences(f"Observed rates, with {parts.raw_intervals(results)}, for {which}.", scale.left_out)
     alt = f"The {scale.quantity}, observed and predicted, for {which}. {title}."
     return Figure("overview", title, caption, alt, Chart(tuple(panels), 3, shared_y=True))
@@ -83,14 +83,12 @@ def _with_sizes(rows: Rows, groups: Groups) -> Rows:
     return replace(rows, columns=(SideColumn("n", tuple(map(formatting.count, groups.n))),))
 
 
-def _title(results: Results, groups: Groups) -> str:
-    if results.contrast.coincide and not (results.logistic and results.logistic.method == "firth"):
+def _title(results: Results, groups: Groups, logistic_rates: Array) -> str:
+    if results.contrast.coincide and not results.firth:
         return "Both models simply give each group its observed rate"
-    if groups.logistic is None:
-        return "Each group under both models"
     misses = [
         ((predicted < groups.observed.low - 1e-9) | (predicted > groups.observed.high + 1e-9)).any(axis=0)
-        for predicted in (groups.linear, groups.logistic)
+        for predicted in (groups.linear, logistic_rates)
     ]
     linear, logistic = (int(missed.sum()) for missed in misses)
     if linear == logistic == 0:

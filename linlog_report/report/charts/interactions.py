@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
-from linlog_report.names import capital, listing, sentences
+from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report import phrases
 from linlog_report.report.chart import (
     Axis,
@@ -43,15 +43,13 @@ def forest(results: Results) -> Figure | None:
     if not every:
         return None
     levels = [results.outcome.outputs[output] for output in outputs]
-    blocks = [(one, term) for one in every for term in dict.fromkeys(sub.effect.term for sub in one.subgroups)]
+    blocks = [(one, term) for one in every for term in unique(sub.effect.term for sub in one.subgroups)]
     one_effect = len({term for _, term in blocks}) == 1
     cells: list[list[Subgroup]] = []  # rows × classes
     headings, tested = dict[int, str](), dict[int, Interaction]()
     is_whole = len(outputs) == len(results.outcome.outputs)
     for interaction, term in blocks:
-        own = [
-            [sub for sub in interaction.subgroups if (sub.effect.term, sub.effect.level) == (term, k)] for k in levels
-        ]
+        own = [[sub for sub in interaction.subgroups if sub.effect.key == (term, level)] for level in levels]
         room = _MOST_LINES - len(cells) - len(headings) - 1
         is_whole &= len(own[0]) <= room
         if len(own[0]) <= room or not cells:
@@ -86,7 +84,7 @@ def forest(results: Results) -> Figure | None:
         "A dash: too few to estimate." if any(formatting.ABSENT in column.cells for column in columns) else "",
         "" if is_whole else "Not every subgroup and class has room.",
     )
-    alt = f"{title}. A forest plot by {listing(dict.fromkeys(one.by.label for one in tested.values()))}."
+    alt = f"{title}. A forest plot by {listing(unique(one.by.label for one in tested.values()))}."
     return Figure("subgroups", title, caption, alt, Chart(tuple(panels), _MOST_CLASSES, shared_y=True))
 
 
@@ -183,12 +181,12 @@ def _title(results: Results, interactions: list[Interaction]) -> str:
     found: dict[str, list[str]] = {}
     for one in interactions:
         tests = {"linear": one.linear, "logistic": one.logistic}
-        sides = [side for side, test in tests.items() if test and test.p_value < 1 - results.spec.confidence]
+        sides = [side for side, test in tests.items() if phrases.is_clear(results, test)]
         if sides:
             where = "in both models" if len(sides) == 2 else f"on the {sides[0]} scale"
             found.setdefault(where, []).append(parts.name(one.by.label))
     if not found:
-        others = listing(dict.fromkeys(parts.name(one.by.label) for one in interactions), last="or")
+        others = listing(unique(parts.name(one.by.label) for one in interactions), last="or")
         return f"The data do not settle whether {subject} differs by {others}"
-    claims = (f"by {listing(dict.fromkeys(others))} {where}" for where, others in found.items())
+    claims = (f"by {listing(unique(others))} {where}" for where, others in found.items())
     return f"{capital(subject)} differs {', and '.join(claims)}"

@@ -96,7 +96,7 @@ def shared_fit(results: Results) -> LinearFit:
 
 def predictions_are_close(results: Results, rate: float) -> bool:
     """Whether the typical gap between the models is small beside this rate."""
-    if results.contrast.verdict in ("logistic_better", "linear_better"):
+    if results.contrast.winner:
         return False  # then the rows where they differ are the story
     return results.views.median_gap < 0.1 * rate
 

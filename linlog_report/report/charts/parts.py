@@ -12,20 +12,16 @@ from linlog_report.report import phrases
 from linlog_report.report.chart import Axis, Chart, Ink, Mark, Panel, Points, Segments
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
-from linlog_report.results.models import Side, TermTest
+from linlog_report.results.models import TermTest
 from linlog_report.results.views import Overview
 
 NAMES = {"linear": "Linear", "logistic": "Logistic", "tree": "Tree"}
 _NEAR_AN_END = 0.4
 
 
-def sides(results: Results) -> tuple[Side, ...]:
-    return ("linear", "logistic") if results.logistic else ("linear",)
-
-
 def name(label: str) -> str:
     """For the middle of a sentence, where a label that is itself a phrase needs quotes."""
-    label = phrases.name_and_unit(label)[0]
+    label = phrases.without_unit(label)
     return quoted(label) if len(label.split()) > 3 else label
 
 

@@ -10,11 +10,11 @@ from linlog_report.report.teaching.arithmetic import ONE, Amount, datum, equatio
 from linlog_report.report.teaching.notation import Y
 from linlog_report.report.teaching.rounded import MOST_TERMS
 from linlog_report.results import Results
-from linlog_report.results.data import Expression
+from linlog_report.results.data import LOG_BASES, Expression
 from linlog_report.results.models import GROUP_MEANS
 from linlog_report.results.teaching import Worked
 
-_BASES = {"log": math.e, "log1p": math.e, "log2": 2, "log10": 10}
+_BASES = LOG_BASES | {"log1p": math.e}
 _FUNCTIONS = {
     "log": "Here log is the natural logarithm: use a calculator’s ln key, not its log key.",
     "log1p": "log1p is the natural logarithm (ln) of one more than the value.",

@@ -63,6 +63,6 @@ def _here(results: Results) -> tuple[str, str]:
     linear, logistic = lesson(results).linear_model, lesson(results).logistic_model
     if results.logistic is None:
         return linear, f"{logistic} It could not be estimated from these data."
-    if results.logistic.method == "firth":
+    if results.firth:
         return linear, f"{logistic} It was fitted by Firth’s method, which adds a penalty to the log loss."
     return linear, logistic

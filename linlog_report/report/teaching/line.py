@@ -66,7 +66,7 @@ def work_out_line(results: Results, worked: Worked) -> WorkedLine:
     return line if line.equation.digits <= POCKET_DIGITS - 2 else search(_from_centred_sums)
 
 
-def line_blocks(results: Results, worked: Worked, line: WorkedLine) -> list[Block]:
+def line_blocks(results: Results, line: WorkedLine) -> list[Block]:
     columns = results.recipe.columns
     return [
         Heading("The least-squares line" if len(columns) == 2 else "The least-squares equation"),

@@ -2,10 +2,10 @@
 
 import math
 
-from linlog_report.formatting import Style
 from linlog_report.report import cells
 from linlog_report.report.document import Block, Cell, Heading, Paragraph, ReportTable
 from linlog_report.report.maths import Brackets, Fraction, Number, Power, Root, Symbol, Words
+from linlog_report.report.phrases import style_of
 from linlog_report.report.teaching.arithmetic import MINUS, ONE, Amount, equation, given, total
 from linlog_report.report.teaching.line import WorkedLine
 from linlog_report.report.teaching.notation import S_XX, TWO, N, inline, quoted_classes, say, summed
@@ -17,7 +17,7 @@ _FEWEST_EXPECTED = 5
 
 
 def slope_test_blocks(results: Results, worked: Worked, line: WorkedLine, sse: Amount) -> list[Block]:
-    sums, columns, style = worked.sums, results.recipe.columns, Style(results.spec.style)
+    sums, columns, style = worked.sums, results.recipe.columns, style_of(results)
     if math.isnan(sums.p_value):
         return []
     s_squared, name = Power(Symbol("s"), TWO), Words("SE")
@@ -62,7 +62,7 @@ def hosmer_lemeshow_blocks(results: Results, test: HosmerLemeshow) -> list[Block
         verdict = "more misfit than chance usually gives"
     result = (
         f"The total is a χ² statistic: {statistic} on {len(rows) - 2} degrees of freedom (the groups less 2), "
-        f"{Style(results.spec.style).p_is(test.p_value)}. That is {verdict}."
+        f"{style_of(results).p_is(test.p_value)}. That is {verdict}."
     )
     if min(test.expected.min(), (test.n - test.expected).min()) < _FEWEST_EXPECTED:
         result += f" Some groups expect fewer than {_FEWEST_EXPECTED} rows of one class, so the p-value is rough."

@@ -48,7 +48,7 @@ def _linear_side(results: Results, worked: Worked) -> list[Block]:
     line = work_out_line(results, worked)
     residuals, sse = residual_blocks(results, worked, line)
     return [
-        *line_blocks(results, worked, line),
+        *line_blocks(results, line),
         *residuals,
         *no_other_line_blocks(results, worked, sse),
         *slope_test_blocks(results, worked, line, sse),
