@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import folded, moment_text, plural, quoted
+from linlog_report.names import folded, moment_text, quoted
 from linlog_report.options import Spec, shell_word
 from linlog_report.reading import codes, dates, levels, measures, numbers
 from linlog_report.reading.bands import band_order
@@ -132,7 +132,7 @@ def without_codes(typed: Typed, raw: RawColumn, gaps: Gaps, guess: bool) -> Type
 
 def _stray(name: str, distinct: Distinct, found: numbers.Numbers, row_numbers: Array) -> InputError:
     count = int(distinct.counts[~found.fits].sum())
-    others = f" (nor {'is' if count == 2 else 'are'} {plural(count - 1, 'other cell')})" if count > 1 else ""
+    others = {1: "", 2: " (nor is 1 other cell)"}.get(count, f" (nor are {count - 1:,} other cells)")
     stray = distinct.texts[distinct.index[np.argmax(distinct.spread(~found.fits, False))]].as_py().strip()
     what = "a number"
     if band_order([stray]):

@@ -11,11 +11,11 @@ from linlog_report.reading.raw_cells import HEAD_ROWS, column_name
 
 _SEPARATORS = "\t;|, "  # the least likely inside a name comes first
 _SNIFFED_CHARACTERS = 2**14
-_LONGEST_CELL = 1000  # the rest of a longer one would only slow the search
+_SNIFFED_PER_CELL = 1000  # characters; the rest of a longer one would only slow the search
 
 
 def choose_separator(lines: Sequence[str], terms: frozenset[str]) -> str:
-    lines = [re.sub('"[^"]*"', lambda cell: cell[0][:-1][:_LONGEST_CELL] + '"', line) for line in lines[:HEAD_ROWS]]
+    lines = [re.sub('"[^"]*"', lambda cell: cell[0][:-1][:_SNIFFED_PER_CELL] + '"', line) for line in lines[:HEAD_ROWS]]
     sizes = np.cumsum([len(line) for line in lines])
     sample = lines[: max(10, int(np.searchsorted(sizes, _SNIFFED_CHARACTERS)))]
     choices = _beside_names(sample, terms)

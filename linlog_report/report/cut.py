@@ -25,11 +25,14 @@ def cut_section(results: Results) -> list[Block]:
     words = wording(results)
     where = f"{'its median, ' if words.has_default_cut else ''}{_in_own_units(results, outcome.cut.value)}"
     differ = listing(unique(one.variable.label for one in disagreements(tabled(results))), 3)
+    accuracy = skills(results, folds) if folds else ""
+    if folds and folds.tree_wins:
+        accuracy = sentences(*beyond_both(results, folds)[:2])
     text = sentences(
         f"Logistic regression needs two classes, so {words.title} is cut at {where}: "
         f"{count(outcome.class_counts[1])} {units(results)} have {event_name(results)}.",
         "Below, it is set against least squares on the same yes/no question.",
-        *beyond_both(results, folds)[:2] if folds and folds.tree_wins else [skills(results, folds) if folds else ""],
+        accuracy,
         f"The two disagree about the size for {differ}." if differ else "",
         _depends_on_the_cut(results),
         *cut_cautions(results),

@@ -142,9 +142,12 @@ def _counts(column: ColumnSummary, level: int, groups: list[int]) -> list[Cell]:
 
 def _means(results: Results, column: ColumnSummary, groups: list[int]) -> list[Cell]:
     variable, sd = column.variable, column.sds[-1] if column.sds[-1] > 0 else 1
-    least = 2 if results.spec.style == "apa" else 1
-    decimals = max(places(sd), least if sd < 100 else 0) if sd < 1e9 else places(sd, 3)
-    decimals = decimals if results.spec.digits is None else results.spec.digits
+    if results.spec.digits is not None:
+        decimals = results.spec.digits
+    elif sd < 100:
+        decimals = max(places(sd), 2 if results.spec.style == "apa" else 1)
+    else:
+        decimals = 0 if sd < 1e9 else places(sd, 3)
 
     def cell(mean: float, spread: float) -> Cell:
         aside = "" if math.isnan(spread) else f"({fixed(spread, decimals)})"

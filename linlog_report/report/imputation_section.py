@@ -19,8 +19,8 @@ _MOST_UNFOLDED = 15  # coefficients
 _MOST_PATTERN_COLUMNS = 8
 
 
-class _Side(NamedTuple):
-    """One model's coefficients."""
+class _Coefficients(NamedTuple):
+    """One model's, before and after imputation."""
 
     complete: Mapping[Key, Estimate]
     pooled: Mapping[Key, Estimate]
@@ -105,12 +105,14 @@ def _what_it_changed(results: Results, pooled: Pooled) -> str:
     return f"{alone_text} moves a coefficient by more than a standard error for {listing(unique(moved), 4)}."
 
 
-def _sides(results: Results, pooled: Pooled) -> dict[str, _Side]:
+def _sides(results: Results, pooled: Pooled) -> dict[str, _Coefficients]:
     complete, sides = pooled.complete_rows, {}
     before = {"linear": complete.linear, "logistic": complete.logistic} if complete else {}
     missing = {"linear": pooled.linear_missing_information, "logistic": pooled.logistic_missing_information}
     for side, model in fitted_models(results).items():
-        sides[side.capitalize()] = _Side(by_key(before.get(side, ())), by_key(model.coefficients), missing[side])
+        sides[side.capitalize()] = _Coefficients(
+            by_key(before.get(side, ())), by_key(model.coefficients), missing[side]
+        )
     return sides
 
 

@@ -52,6 +52,7 @@ def invocation(results: Results, spec: Spec, path: str | None = None) -> str:
 def method_paragraph(results: Results) -> str:
     folds = results.contrast.cross_validation
     checked = unique(check.method for _, check in worded(results) if check.method)
+    sample = ", on the same sample" if results.sampled else ""
     return sentences(
         _subject(results),
         *_curves(results),
@@ -63,7 +64,7 @@ def method_paragraph(results: Results) -> str:
         *_questions(results),
         f"Predictions were compared by their squared error in {fold_design(results, folds)}." if folds else "",
         validation_methods(results),
-        f"We checked {listing(checked, 20)}{', on the same sample' if results.sampled else ''}." if checked else "",
+        f"We checked {listing(checked, 20)}{sample}." if checked else "",
         f"Intervals are {confidence(results)}, without adjustment for multiple comparisons.",
         _software(results),
     )

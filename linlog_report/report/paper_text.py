@@ -44,18 +44,19 @@ def apa_results(results: Results) -> Text:
     if results.spec.style != "apa" or results.linear.exact:
         return ""
     style, fit, models = style_of(results), results.linear.fit, results.questions.models
-    test, is_robust = test_text(overall_test(results, fit), style), results.linear.errors != "classical"
-    share = explained(results, fit)
+    test, share = test_text(overall_test(results, fit), style), explained(results, fit)
+    classical, robust = ("", "") if results.linear.errors == "classical" else ("classical ", "robust ")
     parts: list[Text] = [
         f"The {'full ' if models else ''}linear model explained {100 * share:.0f}% of the variance ",
         f"in {results.outcome.label}{' within groups' if results.within else ''}, ",
-        (_r_squared_is(results, share), (", classical " if is_robust else ", ", test) if test else "", "."),
+        (_r_squared_is(results, share), (f", {classical}", test) if test else "", "."),
     ]
     for before, model in pairwise(models):
         gain = _r_squared_is(results, explained(results, model.linear_fit) - explained(results, before.linear_fit))
         change = test_text(model.linear_change, style)
-        change = (", robust " if is_robust else ", ", change) if change else ""
-        parts.append((f" Adding {names_listed(model.added, 4)} gave Δ", gain, change, "."))
+        parts.append(
+            (f" Adding {names_listed(model.added, 4)} gave Δ", gain, (f", {robust}", change) if change else "", ".")
+        )
     words = wording(results)
     for interaction in results.questions.interactions:
         for one in interaction.subgroups:

@@ -122,8 +122,9 @@ def _subgroup_table(results: Results, interactions: Sequence[Interaction]) -> Re
     with_odds = is_logistic and style.name != "aea" and any(one.log_odds_ratio for one in subgroups)
 
     def size(subgroup: Subgroup) -> list[Text]:
-        text = f"{count(subgroup.events)}/{count(subgroup.n)}" if with_events else count(subgroup.n)
-        return [text if math.isfinite(subgroup.n) else ""] if with_sizes else []
+        if not math.isfinite(subgroup.n):
+            return [""] if with_sizes else []
+        return [f"{count(subgroup.events)}/{count(subgroup.n)}" if with_events else count(subgroup.n)]
 
     rows, tested = [], set()
     for interaction in interactions:

@@ -1,5 +1,4 @@
-"""What was modelled: the rows, the outcome, the predictors and the design columns made import math
-from them."""
+"""What was modelled: the rows, the outcome, the predictors and the design columns made from them."""
 
 import math
 from collections.abc import Mapping
@@ -39,7 +38,7 @@ class Variable:
     kind: Literal["number", "flag", "category"]
     levels: tuple[str, ...]  # empty for a number; ("0", "1") for a flag
     level_labels: tuple[str, ...]
-    level_counts: tuple[float, ...]  # people at each level
+    level_counts: tuple[float, ...]  # cases at each level
     mean: float
     sd: float
     minimum: float
@@ -94,7 +93,7 @@ class Outcome:
     kind: Kind
     classes: tuple[str, ...]  # as in the data; for a cut, rules such as `bwt < 2500`
     class_labels: tuple[str, ...]
-    class_counts: tuple[float, ...]  # people, without sampling weights
+    class_counts: tuple[float, ...]  # cases, without sampling weights
     class_shares: tuple[float, ...]  # with them
     levels: tuple[str, ...]  # the column's own levels, in order; empty for a continuous outcome
     cut: Cut | None = None
@@ -112,7 +111,7 @@ class Outcome:
 
     @property
     def rarer(self) -> float:
-        """People in the class that limits the fit. Ordered classes pool: the smaller side of their most even split."""
+        """Cases in the class that limits the fit. Ordered classes pool: the smaller side of their most even split."""
         if self.kind != "ordinal":
             return min(self.class_counts)
         counts = self.class_counts
@@ -149,7 +148,7 @@ class Description:
 
     by: Literal["exposure", "outcome"] | None
     groups: tuple[str, ...]  # labels, in the order of the codes
-    n: tuple[float, ...]  # people in each group, and then in all
+    n: tuple[float, ...]  # cases in each group, and then in all
     columns: tuple[ColumnSummary, ...]  # the outcome first; the variable that makes the groups is not among them
 
 
@@ -180,7 +179,7 @@ class Data:
     rows_read: int  # of a file of imputed tables, those of one table
     rows_used: int
     left_out: LeftOut
-    n: float  # people, after counts
+    n: float  # cases: the rows, each as many times as its count
     clusters: int | None
     strata: int | None  # that hold a row in use
     groups: int | None  # of --within

@@ -32,7 +32,9 @@ class Estimate:
     @property
     def direction(self) -> int:
         """1 or -1 where the interval lies on one side of zero; 0 where the data do not settle it."""
-        return 1 if self.conf_low > 0 else -1 if self.conf_high < 0 else 0
+        if self.conf_low > 0:
+            return 1
+        return -1 if self.conf_high < 0 else 0
 
     def times(self, factor: float) -> "Estimate":
         """For a factor above zero."""
@@ -69,9 +71,9 @@ class LinearFit:
     sse: float
     total_sum_of_squares: float
     residual_df: float
-    below: float  # people fitted under the lowest possible value, which is 0 for a number that is never negative
+    below: float  # cases fitted under the lowest possible value, which is 0 for a number that is never negative
     above: float
-    outside_unit_interval: float  # people with any impossible value; NaN unless the values are probabilities
+    outside_unit_interval: float  # cases with any impossible value; NaN unless the values are probabilities
     lowest: float  # fitted value
     highest: float
     f_statistic: float  # classical, of all the slopes; NaN for a nominal outcome, sampling weights or imputation
@@ -112,7 +114,7 @@ class Model:
     classical: tuple[Estimate, ...]  # with the textbook's errors; empty where those are the errors, and under weights
     unadjusted: tuple[Estimate, ...]  # each term that is not an interaction, alone; linear: only in the medical style
     term_tests: tuple[TermTest, ...]
-    confusion: Array  # people, observed class by predicted class, on the rows that were fitted
+    confusion: Array  # cases, observed class by predicted class, on the rows that were fitted
 
 
 @dataclass(frozen=True, slots=True)

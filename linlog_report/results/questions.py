@@ -16,7 +16,7 @@ class AdjustedMean:
     at: str  # the level or number, as in the JSON
     label: str
     value: float  # the number, or the level's code
-    n: float  # people who really are at this level; NaN for a number
+    n: float  # cases that really are at this level; NaN for a number
     level: str | None  # the outcome's level, for a nominal outcome
     linear: Estimate  # in the outcome's own units
     logistic: Estimate | None  # a probability, or an ordinal outcome's expected score
@@ -63,7 +63,7 @@ class Subgroup:
     at: str  # the level; or low, mean or high
     label: str
     value: float  # the level's code, or the number that every row is set to
-    n: float  # people in it; NaN where `by` is a number
+    n: float  # cases in it; NaN where `by` is a number
     events: float  # NaN unless the outcome has two classes and `by` has levels
     effect: Effect
     log_odds_ratio: Estimate | None  # per unit, for a number; None where no single one applies

@@ -1,4 +1,4 @@
-"""Small summaries of the rows, for figures to draw. `n` is always how many people lie behind a summary."""
+"""Small summaries of the rows, for figures to draw. `n` is always how many cases lie behind a summary."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from linlog_report.table import Array
 
 @dataclass(frozen=True, slots=True)
 class Cloud:
-    """A point for each person or, above 2,000, for a seeded sample of them, drawn by sampling weight."""
+    """A point for each case or, above 2,000, for a seeded sample of them, drawn by sampling weight."""
 
     values: Mapping[str, Array]  # the predictors, where there are at most two
     classes: Array
@@ -24,7 +24,7 @@ class Cloud:
 
 @dataclass(frozen=True, slots=True)
 class Bins:
-    """The observed mean, with its interval, among people with neighbouring values of `x`."""
+    """The observed mean, with its interval, among cases with neighbouring values of `x`."""
 
     x: Array
     n: Array
@@ -38,7 +38,7 @@ class Trend:
     bins: Bins
     linear_mean: Array  # of the linear predictions in each bin
     linear_sd: Array
-    beyond: float  # people in a long thin tail that the axis, the bins and the points leave out
+    beyond: float  # cases in a long thin tail that the axis, the bins and the points leave out
     shown: Array  # for each point of the cloud, whether it lies on the axis
     x: Array  # of each of those points
     linear: Array
@@ -114,7 +114,7 @@ class BinnedResiduals:
 
 @dataclass(frozen=True, slots=True)
 class InfluencePoints:
-    """The most influential people, most first, and a spread of the rest. Rows of leverage 1 are left out."""
+    """The most influential cases, most first, and a spread of the rest. Rows of leverage 1 are left out."""
 
     leverage: Array
     cooks_distance: Array

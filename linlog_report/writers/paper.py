@@ -70,7 +70,7 @@ def sheets(table: ReportTable) -> list[Sheet]:
 def number_width(room: tables.Room, stacked: bool) -> float:
     """In ems."""
     number, aside = width(room.whole + room.fraction), 0.93 * width(room.aside)
-    return max(number, aside) if stacked else number + (aside + 0.35 if aside else 0)
+    return max(number, aside) if stacked or not aside else number + (aside + 0.35)
 
 
 def _has_one_row_of_asides(table: ReportTable) -> bool:

@@ -75,7 +75,9 @@ def level_name(variable: Variable, code: int) -> str:
 
 
 def prediction_text(axis: Axis, value: float) -> str:
-    return formatting.percent(value, 1 if value < 0.1 else 0) if axis.percent else formatting.significant(value)
+    if axis.percent:
+        return formatting.percent(value, 1 if value < 0.1 else 0)
+    return formatting.significant(value)
 
 
 def across(y: ArrayLike, estimate: ArrayLike, low: ArrayLike, high: ArrayLike, ink: Ink, key: str) -> tuple[Mark, Mark]:
