@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from documents import blocks, parts, summary, table
+from documents import blocks, parts, section, summary, table
 from tables import simulated
 
 from linlog_report import analyze
@@ -150,3 +150,14 @@ def test_consecutive_heights_beside_row_names_are_the_predictor():
     frame = pd.DataFrame({"rownames": heights - 57, "height": heights, "weight": 2 * heights + heights % 4})
 
     assert "of height goes with a rise" in summary(analyze(frame, "weight"))
+
+
+def test_the_ranking_rule_says_that_ordered_classes_are_pooled():
+    frame = simulated("ordinal")
+    frame = frame.drop(frame.index[frame.y == "medium"][5:])
+
+    report = analyze(frame, "y", predictors="x")
+
+    # Five rows in the rarest class are fewer than the rule's twenty, yet they do not stop the ranking.
+    assert report.results.contrast.verdict != "too_little_data"
+    assert "pooled into two, at their most even split. Ranking the models takes 20 rows" in section(report, "appendix")

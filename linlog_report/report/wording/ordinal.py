@@ -22,6 +22,7 @@ class Ordinal(Wording):
     rarer_part = "smaller half of the scale"
     class_rates: ClassVar[Mapping[int, str]] = {}
     validation_error = "Mean squared error of the score"
+    further_rule = "For ranking, the ordered classes are pooled into two, at their most even split."
     sources = ("McCullagh",)
 
     def calibration_gap(self, output: int, gap: float) -> tuple[str, str]:
