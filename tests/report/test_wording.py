@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from documents import blocks, parts, section, summary, table
+from documents import blocks, parts, section, summary, table, verdict
 from tables import simulated
 
 from linlog_report import analyze
@@ -161,3 +161,13 @@ def test_the_ranking_rule_says_that_ordered_classes_are_pooled():
     # Five rows in the rarest class are fewer than the rule's twenty, yet they do not stop the ranking.
     assert report.results.contrast.verdict != "too_little_data"
     assert "pooled into two, at their most even split. Ranking the models takes 20 rows" in section(report, "appendix")
+
+
+def test_the_verdict_does_not_call_a_negative_logarithm_impossible():
+    x = np.linspace(0, 3, 60)
+    frame = pd.DataFrame({"x": x, "amount": np.exp(x**2 + 0.2 + 0.1 * np.sin(20 * x))})
+
+    report = analyze(frame, formula="log(amount) ~ x")
+
+    assert frame.amount.min() > 1 and report.results.linear.fit.lowest < 0
+    assert "impossible" not in verdict(report)
