@@ -171,3 +171,13 @@ def test_the_verdict_does_not_call_a_negative_logarithm_impossible():
 
     assert frame.amount.min() > 1 and report.results.linear.fit.lowest < 0
     assert "impossible" not in verdict(report)
+
+
+def test_the_regions_do_not_blame_a_logistic_model_that_has_no_estimates():
+    frame = simulated()[["x", "z"]]
+    frame["y"] = np.array(["low", "medium", "high"])[np.digitize(frame.x, [45, 55])]
+
+    report = analyze(frame, "y")
+
+    assert report.results.logistic is None
+    assert parts(report, Figure)["regions"].title == "The tree draws a pattern that the linear model misses"

@@ -68,7 +68,7 @@ def _title(results: Results, regions: Regions) -> str:
     if results.contrast.verdict == "nonlinear":
         if boundaries:
             return "No straight boundary can draw this pattern"
-        return "The tree draws a pattern that both models miss"
+        return f"The tree draws a pattern that {'both models miss' if results.logistic else 'the linear model misses'}"
     models = [regions.leads[side] for side in phrases.fitted_models(results)]
     divided = all((leads > 0).any(axis=(1, 2)).sum() > 1 for leads in models)
     if boundaries and divided:
