@@ -196,10 +196,15 @@ def names_listed(labels: Iterable[str], most: int = 8) -> str:
     return "; ".join(names) if len(names) <= most and any(", " in name for name in names) else listing(names, most)
 
 
+def singular(unit: str) -> str:
+    """`inch`, `percentage point`. A symbol such as `m/s` has no plural to lose."""
+    return " ".join(_SINGULARS.get(word, word) for word in unit.split(" "))
+
+
 def _step_with_unit(variable: Variable) -> str:
     """`10 years`, `1 unit`."""
     unit = "days" if variable.origin else name_and_unit(variable.label)[1] or "units"
-    return f"{compact(variable.step)} {_SINGULARS.get(unit, unit) if variable.step == 1 else unit}"
+    return f"{compact(variable.step)} {singular(unit) if variable.step == 1 else unit}"
 
 
 def extra(variable: Variable) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from linlog_report.formatting import Style, compact, estimate_places, fixed, percent, ratio, ratios
+from linlog_report.report.wording import Scale
 from linlog_report.results.models import Estimate
 
 
@@ -49,3 +50,10 @@ def test_odds_ratios_keep_the_digits_that_matter():
 
 def test_values_print_as_they_are_typed():
     assert [compact(value) for value in (2500, 0.25, 1e6, -3)] == ["2500", "0.25", "1,000,000", "−3"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "one"), [(" inches", "1 inch"), (" percentage points", "1 percentage point"), (" m/s", "1 m/s")]
+)
+def test_a_change_of_one_has_its_unit_in_the_singular(unit, one):
+    assert Scale("", "", unit).amount(-1.2, decimals=0) == one

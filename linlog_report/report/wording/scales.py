@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from linlog_report.formatting import Style, compact, denoised, fixed, percent
 from linlog_report.report.document import Text
+from linlog_report.report.phrases import singular
 from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate
 
@@ -53,7 +54,7 @@ class Scale:
     def amount(self, value: float, decimals: int, short: bool = False) -> str:
         """The size of a change with its unit: `19 percentage points` or, short, `19 points`."""
         number, unit = fixed(abs(value), decimals), self.unit.replace(" percentage", "") if short else self.unit
-        return number + (unit.removesuffix("s") if number == "1" and "/" not in unit else unit)
+        return number + (singular(unit) if number == "1" else unit)
 
     def _unlogged(self, value: float) -> float:
         return math.exp(min(value * math.log(self.log_base or math.e), 700))
