@@ -99,6 +99,7 @@ def correlation_table(results: Results, correlations: Correlations) -> ReportTab
         return [style.bounded(round(value, 9), style.digits or 2) for value in correlations.matrix[position, :position]]
 
     left_out = len(correlations.labels) - len(labels)
+    last = "predictor is" if left_out == 1 else f"{left_out} predictors are"
     return ReportTable(
         name="correlations",
         title="Pearson correlations",
@@ -108,7 +109,7 @@ def correlation_table(results: Results, correlations: Correlations) -> ReportTab
             row(f"{position + 1}. {label}", *cells(position), *([] if position else [""]))
             for position, label in enumerate(labels)
         ),
-        note=f"The last {left_out} predictors are left out for space." if left_out else "",
+        note=f"The last {last} left out for space." if left_out else "",
     )
 
 

@@ -181,3 +181,11 @@ def test_the_regions_do_not_blame_a_logistic_model_that_has_no_estimates():
 
     assert report.results.logistic is None
     assert parts(report, Figure)["regions"].title == "The tree draws a pattern that the linear model misses"
+
+
+def test_one_predictor_too_many_for_the_correlations_is_singular():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 13))).add_prefix("v")
+
+    note = parts(analyze(frame, "v0"), ReportTable)["correlations"].note
+
+    assert plain(note) == "The last predictor is left out for space."
