@@ -8,7 +8,7 @@ from linlog_report.formatting import ABSENT, Style, class_name, compact, denoise
 from linlog_report.report.document import Cell, Row, TableColumn, Text, emphasis
 from linlog_report.report.phrases import as_shown, confidence, effect_label, is_yes_or_no, row_label
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, TermTest
 
 P = emphasis("p")
@@ -142,10 +142,7 @@ def effect_rows(
 
 
 def term_rows(
-    results: Results,
-    estimates: Iterable[Estimate],
-    cells: Callable[[Estimate], Sequence[Cell | Text]],
-    versus: str = "",
+    results: Results, estimates: Iterable[Estimate], cells: Callable[[Estimate], Sequence[Cell | Text]]
 ) -> tuple[Row, ...]:
     """One a coefficient, under a heading for each class of a nominal outcome."""
     labels = {column.name: column.label for column in results.recipe.columns}
@@ -153,7 +150,7 @@ def term_rows(
     rows = []
     for level, group in itertools.groupby(estimates, lambda estimate: estimate.level):
         if level is not None:
-            rows.append(row(class_name(results.outcome, results.outcome.classes.index(level)) + versus))
+            rows.append(row(class_name(results.outcome, results.outcome.classes.index(level))))
         for one in group:
             rows.append(row(labels.get(one.term, one.term), *cells(as_shown(results, one)), indent=level is not None))
     return tuple(rows)

@@ -3,19 +3,19 @@
 import math
 
 from linlog_report.formatting import compact, count, percent
-from linlog_report.names import listing, sentences
+from linlog_report.names import listing, sentences, unique
 from linlog_report.options import Cut
 from linlog_report.report.accuracy import beyond_both, explained_share, skills
 from linlog_report.report.agreement import disagreements, effects_in_question
 from linlog_report.report.cells import beside, effect_rows, estimate_cell, number_column, reference_cell, text_column
 from linlog_report.report.charts import figures_for
 from linlog_report.report.checks import cut_cautions
-from linlog_report.report.document import Block, Cell, Paragraph, Table, Text, strong
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable, Text, strong
 from linlog_report.report.effect_tables import compared_table, tabled
 from linlog_report.report.phrases import event_name, how_many, name_and_unit, style_of, units, without_unit
 from linlog_report.report.wording import POINTS, wording
 from linlog_report.results import Results, conventions
-from linlog_report.results.contrast import Effect, OtherCut
+from linlog_report.results.compared import Effect, OtherCut
 
 
 def cut_section(results: Results) -> list[Block]:
@@ -23,13 +23,16 @@ def cut_section(results: Results) -> list[Block]:
     if outcome.cut is None or results.linear.exact:
         return []
     words = wording(results)
-    where = f"{'' if results.spec.cut else 'its median, '}{_in_own_units(results, outcome.cut.value)}"
-    differ = listing(dict.fromkeys(one.variable.label for one in disagreements(tabled(results))), 3)
+    where = f"{'its median, ' if words.has_default_cut else ''}{_in_own_units(results, outcome.cut.value)}"
+    differ = listing(unique(one.variable.label for one in disagreements(tabled(results))), 3)
+    accuracy = skills(results, folds) if folds else ""
+    if folds and folds.tree_wins:
+        accuracy = sentences(*beyond_both(results, folds)[:2])
     text = sentences(
         f"Logistic regression needs two classes, so {words.title} is cut at {where}: "
         f"{count(outcome.class_counts[1])} {units(results)} have {event_name(results)}.",
         "Below, it is set against least squares on the same yes/no question.",
-        *beyond_both(results, folds)[:2] if folds and folds.tree_wins else [skills(results, folds) if folds else ""],
+        accuracy,
         f"The two disagree about the size for {differ}." if differ else "",
         _depends_on_the_cut(results),
         *cut_cautions(results),
@@ -46,7 +49,7 @@ def _depends_on_the_cut(results: Results) -> str:
     if results.sampled or not results.other_cuts:
         return ""
     others = [{one.term: one for one in cut.effects} for cut in results.other_cuts]
-    unsteady = dict.fromkeys(
+    unsteady = unique(
         effect.variable.label
         for effect in tabled(results)
         if effect.logistic
@@ -57,7 +60,7 @@ def _depends_on_the_cut(results: Results) -> str:
     return "The same effects are clear at the other quartiles."
 
 
-def other_cuts_table(results: Results) -> Table:
+def other_cuts_table(results: Results) -> ReportTable:
     outcome, style, effects = results.outcome, style_of(results), tabled(results)
     assert outcome.cut is not None
     used = OtherCut(outcome.cut.value, outcome.class_shares[1], tuple(one.logistic for one in effects if one.logistic))
@@ -75,7 +78,7 @@ def other_cuts_table(results: Results) -> Table:
         return _in_own_units(results, cut.value) + (" (used)" if cut is used else "")
 
     sample = f"The other cuts use the seeded sample of {results.sampled:,}." if results.sampled else ""
-    return Table(
+    return ReportTable(
         name="other-cuts",
         title="Logistic effects at other cuts,",
         caption=f"in percentage points, {beside(results)}.",
@@ -88,7 +91,9 @@ def other_cuts_table(results: Results) -> Table:
     )
 
 
-def verdict_for_number(results: Results, cut: Cut) -> tuple[str, ...]:
+def verdict_for_number(results: Results) -> tuple[str, ...]:
+    if (cut := results.outcome.cut) is None:
+        return ()
     if results.linear.exact:
         return (
             f"The linear equation gives {results.outcome.label} exactly in every row.",
@@ -99,7 +104,7 @@ def verdict_for_number(results: Results, cut: Cut) -> tuple[str, ...]:
     if held_out := results.held_out_measures.get("linear", {}).get("r_squared"):
         share = explained_share(held_out.estimate, int(held_out.estimate < 0.1))
         explains += f" ({share} in held-out {units(results)})"
-    if fit.below > 0:
+    if fit.below > 0 and not wording(results).leading.scale.log_base:  # a logarithm may be negative
         explains += f", but puts {how_many(results, fit.below)} below 0, impossible for a count or an amount"
     if ratio <= 1 / conventions.COSTLY_CUT:
         return (
@@ -122,15 +127,19 @@ def _cost_of_cutting(results: Results, cut: Cut) -> str:
     return f"{cutting} leaves the evidence about as strong, but answers a narrower question."
 
 
-def against_the_cut(results: Results, cut: Cut) -> Text:
+def against_the_cut(results: Results) -> Text:
     """A predictor that clearly raises the average, yet clearly lowers the chance of a high value; or the reverse."""
+    if (cut := results.outcome.cut) is None:
+        return ""
     upwards = -1 if cut.operator.startswith("<") else 1
-    labels = dict.fromkeys(
+    labels = unique(
         one.variable.label
         for one in effects_in_question(results)
         if one.logistic and upwards * one.logistic.direction * one.linear_units.direction < 0
     )
-    if not labels or (results.separated_by and not results.spec.cut):  # trouble with our own cut never leads
+    if not labels or (
+        results.separated_by and wording(results).has_default_cut
+    ):  # trouble with our own cut never leads
         return ""
     return (
         strong(f"The models point opposite ways on {listing(labels, 3)}."),

@@ -7,7 +7,7 @@ from linlog_report.formatting import count, prose_places, prose_ratios
 from linlog_report.names import sentences
 from linlog_report.report.cells import P, beside, estimate_cell, number_column, p_cell, ratio_cell, row, text_column
 from linlog_report.report.coefficient_tables import fixed_effects_name, sample_rows
-from linlog_report.report.document import Row, Table, emphasis
+from linlog_report.report.document import ReportTable, Row, emphasis
 from linlog_report.report.effect_tables import series_decimals
 from linlog_report.report.nested_models import firth_note, headed_models, linear_foot, logistic_foot
 from linlog_report.report.phrases import (
@@ -19,7 +19,6 @@ from linlog_report.report.phrases import (
     errors_name,
     how_many,
     is_compared_within,
-    logged,
     names_listed,
     style_of,
     units,
@@ -27,7 +26,7 @@ from linlog_report.report.phrases import (
 )
 from linlog_report.report.wording import POINTS, Series, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, Key
 from linlog_report.results.questions import Exposure, NestedModel
 
@@ -35,7 +34,7 @@ _MOST_NAMED = 6  # terms in a row that marks the models that have them
 _GROWTH = 0.1  # of the log odds ratio, which is worth explaining
 
 
-def exposure_table(results: Results, exposure: Exposure) -> Table:
+def exposure_table(results: Results, exposure: Exposure) -> ReportTable:
     words, style, headed = wording(results), style_of(results), headed_models(results)
     models, effects = list(headed.values()), _own(exposure, list(headed.values())[-1])
     rows: list[Row] = []
@@ -61,7 +60,7 @@ def exposure_table(results: Results, exposure: Exposure) -> Table:
     is_per_step = exposure.risk_ratios and not exposure.variable.levels and style.name != "aea"
     averaged = "Where a model lets the effect vary, this is its average, and it has no single odds ratio."
     varies = any(one.further_terms for model in models for one in _own(exposure, model).values())
-    return Table(
+    return ReportTable(
         name="exposure",
         title=f"{names}, {layout}.",
         caption=f"Change in {words.subject}, {beside(results)}. "
@@ -81,7 +80,7 @@ def exposure_table(results: Results, exposure: Exposure) -> Table:
 
 
 def _own(exposure: Exposure, model: NestedModel) -> dict[Key, Effect]:
-    return {one.key: one for one in model.effects if one.variable.name == exposure.variable.name}
+    return {one.key: one for one in exposure.own(model.effects)}
 
 
 def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Sequence[Effect | None]) -> list[Row]:
@@ -112,7 +111,9 @@ def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Seq
         return [row(f"Log {name[0].lower()}{name[1:]}", *cells, indent=True)] if any(logs) else []
 
     linear = (one for one in words.reported if one.name == LINEAR)
-    rows = [sizes(one, " logarithm" if logged(results) and not one.scale.log_base else "") for one in linear]
+    rows = [
+        sizes(one, " logarithm" if words.leading.scale.log_base and not one.scale.log_base else "") for one in linear
+    ]
     rows += p_values(across(lambda one: one.linear_units))
     if not results.logistic:
         return rows
@@ -124,14 +125,14 @@ def _exposure_rows(results: Results, models: Sequence[NestedModel], effects: Seq
     averages = across(lambda one: one.logistic)
     rows.append(sizes(words.compared[-1], words.naming_cut("", ", for ")))
     risk_ratio = [] if style.name == "aea" else ratio_row("Risk ratio", risks)
-    if len(results.outcome.outputs) > 1:  # a class's odds are against one other, so their test is of another question
+    if not words.odds_ratio:  # a class's odds are against one other, so their test is of another question
         against = f"Odds ratio, against {results.outcome.class_labels[0]}"
         return [*rows, *p_values(averages), *risk_ratio, *ratio_row(against, odds)]
     tested = [ratio or average for ratio, average in zip(odds, averages, strict=True)]
     return [*rows, *risk_ratio, *ratio_row("Odds ratio", odds), *p_values(tested)]
 
 
-def means_table(results: Results, exposure: Exposure) -> Table:
+def means_table(results: Results, exposure: Exposure) -> ReportTable:
     """The average prediction at each value of the exposure."""
     words, style, variable = wording(results), style_of(results), exposure.variable
     linear, logistic = words.paired[0].scale, words.shared
@@ -153,7 +154,7 @@ def means_table(results: Results, exposure: Exposure) -> Table:
             rows.append(row(words.event(level := mean.level)))
         rows.append(row(mean.label, *([count(mean.n)] if variable.levels else []), *own, indent=level is not None))
     chances = "probabilities" if style.name in ("aea", "apa") or level else "risks"
-    return Table(
+    return ReportTable(
         name="adjusted-means",
         title=f"Adjusted {chances if linear is POINTS else 'means'},",
         caption=f"{beside(results)}: the average prediction with {without_unit(variable.label)} set to each "

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from linlog_report.formatting import ABSENT, Style, count, percent
-from linlog_report.names import listing, plural, sentences
+from linlog_report.names import listing, plural, sentences, unique
 from linlog_report.report.cells import estimate_cell, grouped, headings, row, term_rows, text_column
 from linlog_report.report.charts.imputed import imputed_figure
 from linlog_report.report.coefficient_tables import decimals_for
-from linlog_report.report.document import Block, Cell, Paragraph, Table
+from linlog_report.report.document import Block, Cell, Paragraph, ReportTable
 from linlog_report.report.phrases import by_key, fitted_models
 from linlog_report.results import Results
-from linlog_report.results.imputation import Imputation
+from linlog_report.results.missing_values import Imputation
 from linlog_report.results.models import GROUP_MEANS, Estimate, Key
 from linlog_report.results.pooled import Pooled
 
@@ -19,8 +19,8 @@ _MOST_UNFOLDED = 15  # coefficients
 _MOST_PATTERN_COLUMNS = 8
 
 
-class _Side(NamedTuple):
-    """One model's coefficients."""
+class _Coefficients(NamedTuple):
+    """One model's, before and after imputation."""
 
     complete: Mapping[Key, Estimate]
     pooled: Mapping[Key, Estimate]
@@ -102,19 +102,21 @@ def _what_it_changed(results: Results, pooled: Pooled) -> str:
     alone_text = f"Using only the {count(complete.n)} complete {results.spec.unit}s"
     if not moved:
         return f"{alone_text} moves no predictor’s coefficient by more than a standard error."
-    return f"{alone_text} moves a coefficient by more than a standard error for {listing(dict.fromkeys(moved), 4)}."
+    return f"{alone_text} moves a coefficient by more than a standard error for {listing(unique(moved), 4)}."
 
 
-def _sides(results: Results, pooled: Pooled) -> dict[str, _Side]:
+def _sides(results: Results, pooled: Pooled) -> dict[str, _Coefficients]:
     complete, sides = pooled.complete_rows, {}
     before = {"linear": complete.linear, "logistic": complete.logistic} if complete else {}
     missing = {"linear": pooled.linear_missing_information, "logistic": pooled.logistic_missing_information}
     for side, model in fitted_models(results).items():
-        sides[side.capitalize()] = _Side(by_key(before.get(side, ())), by_key(model.coefficients), missing[side])
+        sides[side.capitalize()] = _Coefficients(
+            by_key(before.get(side, ())), by_key(model.coefficients), missing[side]
+        )
     return sides
 
 
-def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
+def _beside_complete_rows(results: Results, pooled: Pooled) -> ReportTable:
     sides = _sides(results, pooled)
     style, shown = Style("aea", results.spec.digits), _coefficients(results)  # that style gives errors, not limits
     cells: dict[Key, list[Cell]] = {one.key: [] for one in shown}
@@ -124,7 +126,7 @@ def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
             decimals = places(after[key]) if key in after else 0
             own += [estimate_cell(before.get(key), style, decimals), estimate_cell(after.get(key), style, decimals)]
             own.append(Cell(percent(shares[key]) if key in shares else ABSENT))
-    return Table(
+    return ReportTable(
         name="imputation",
         title="Coefficients from the complete rows, and pooled over the imputations.",
         caption="Each is for one unit, and the logistic ones are log-odds. Standard errors are in parentheses.",
@@ -134,7 +136,7 @@ def _beside_complete_rows(results: Results, pooled: Pooled) -> Table:
     )
 
 
-def _patterns(results: Results, imputation: Imputation) -> Table:
+def _patterns(results: Results, imputation: Imputation) -> ReportTable:
     labels, total = {one.column: one.label for one in imputation.columns}, results.data.rows_used
     counted = [
         (
@@ -145,7 +147,7 @@ def _patterns(results: Results, imputation: Imputation) -> Table:
     ]
     if rest := total - sum(pattern.rows for pattern in imputation.patterns):
         counted.append(("Any other combination", rest))
-    return Table(
+    return ReportTable(
         name="gap-patterns",
         title="Which values were missing together.",
         caption="",

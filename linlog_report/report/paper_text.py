@@ -44,22 +44,24 @@ def apa_results(results: Results) -> Text:
     if results.spec.style != "apa" or results.linear.exact:
         return ""
     style, fit, models = style_of(results), results.linear.fit, results.questions.models
-    test, is_robust = test_text(overall_test(results, fit), style), results.linear.errors != "classical"
-    share = explained(results, fit)
+    test, share = test_text(overall_test(results, fit), style), explained(results, fit)
+    classical, robust = ("", "") if results.linear.errors == "classical" else ("classical ", "robust ")
     parts: list[Text] = [
         f"The {'full ' if models else ''}linear model explained {100 * share:.0f}% of the variance ",
         f"in {results.outcome.label}{' within groups' if results.within else ''}, ",
-        (_r_squared_is(results, share), (", classical " if is_robust else ", ", test) if test else "", "."),
+        (_r_squared_is(results, share), (f", {classical}", test) if test else "", "."),
     ]
     for before, model in pairwise(models):
         gain = _r_squared_is(results, explained(results, model.linear_fit) - explained(results, before.linear_fit))
         change = test_text(model.linear_change, style)
-        change = (", robust " if is_robust else ", ", change) if change else ""
-        parts.append((f" Adding {names_listed(model.added, 4)} gave Δ", gain, change, "."))
+        parts.append(
+            (f" Adding {names_listed(model.added, 4)} gave Δ", gain, (f", {robust}", change) if change else "", ".")
+        )
     words = wording(results)
-    for interaction in results.questions.interactions if not results.outcome.outputs[0] else ():
+    for interaction in results.questions.interactions:
         for one in interaction.subgroups:
-            if math.isfinite((slope := one.effect.linear_units).p_value):
+            slope = one.effect.linear_units
+            if one.effect.level is None and math.isfinite(slope.p_value):  # a slope for each class would be too many
                 place = f"{without_unit(interaction.by.label)} was {subgroup_name(interaction, one)}"
                 what = effect_label(one.effect) if one.effect.category else one.effect.label
                 parts.append((f" Where {place}, the {words.slope} for {what} was ", _slope(results, slope), "."))

@@ -7,10 +7,10 @@ from datetime import timedelta
 
 from linlog_report import formatting
 from linlog_report.formatting import Style, class_name, compact, fixed, places, step_text
-from linlog_report.names import at_level, folded, listing, moment_text, plural, quoted
+from linlog_report.names import at_level, folded, listing, moment_text, plural, quoted, unique
 from linlog_report.report.document import Styled
 from linlog_report.results import Results
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.conventions import MOST_LEVELS
 from linlog_report.results.data import LOG_BASES, Variable
 from linlog_report.results.models import Estimate, Key, Model, Side, TermTest
@@ -46,11 +46,6 @@ def confidence(results: Results) -> str:
 def fitted_models(results: Results) -> dict[Side, Model]:
     """The linear model, and the logistic one where it could be estimated."""
     return {"linear": results.linear, "logistic": results.logistic} if results.logistic else {"linear": results.linear}
-
-
-def has_default_cut(results: Results) -> bool:
-    """Whether a number was cut at its median only because logistic regression needs two classes."""
-    return results.outcome.cut is not None and results.spec.cut is None
 
 
 def is_clear(results: Results, test: TermTest | None) -> bool:
@@ -120,14 +115,6 @@ def probability_of(results: Results) -> str:
     return f"probability that {class_name(results.outcome, 1)}"
 
 
-def logged(results: Results) -> float | None:
-    """The base, where the outcome is the logarithm of a column."""
-    match results.recipe.outcome:
-        case ("call", function, ("column", _)) if results.outcome.cut:
-            return LOG_BASES.get(function)
-    return None
-
-
 def row_numbering(results: Results) -> str:
     """Without this, a reader meets row 51 in a table of 50 rows."""
     header = results.source.header_row
@@ -136,7 +123,7 @@ def row_numbering(results: Results) -> str:
 
 def predictors_used(results: Results) -> list[Variable]:
     """Without those that were left out as copies of others."""
-    return list(dict.fromkeys(effect.variable for effect in results.contrast.effects))
+    return unique(effect.variable for effect in results.contrast.effects)
 
 
 def adjusted_for(results: Results, is_within: bool) -> str:
@@ -209,10 +196,15 @@ def names_listed(labels: Iterable[str], most: int = 8) -> str:
     return "; ".join(names) if len(names) <= most and any(", " in name for name in names) else listing(names, most)
 
 
+def singular(unit: str) -> str:
+    """`inch`, `percentage point`. A symbol such as `m/s` has no plural to lose."""
+    return " ".join(_SINGULARS.get(word, word) for word in unit.split(" "))
+
+
 def _step_with_unit(variable: Variable) -> str:
     """`10 years`, `1 unit`."""
     unit = "days" if variable.origin else name_and_unit(variable.label)[1] or "units"
-    return f"{compact(variable.step)} {_SINGULARS.get(unit, unit) if variable.step == 1 else unit}"
+    return f"{compact(variable.step)} {singular(unit) if variable.step == 1 else unit}"
 
 
 def extra(variable: Variable) -> str:

@@ -1,7 +1,7 @@
 """Every work that a report can cite, and which of them this run used."""
 
 from linlog_report.report.checks import worded
-from linlog_report.report.phrases import fitted_models, has_default_cut
+from linlog_report.report.phrases import fitted_models
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
 
@@ -86,13 +86,13 @@ def cited_in(text: str) -> list[str]:
 def references(results: Results, methods: str) -> tuple[str, ...]:
     """Those that the Methods paragraph cites, and those behind the rest of the report."""
     words, imputation, validation = wording(results), results.data.imputation, results.validation
-    has_decision_curve = validation and validation.decision_curve and not has_default_cut(results)
+    has_decision_curve = validation and validation.decision_curve and not words.has_default_cut
     applies = {
         "Seabold": "statsmodels" in methods,
         "MacKinnon": "(HC" in methods,
         "Liang": any(model.errors == "cluster" for model in fitted_models(results).values()),
         "Binder": results.recipe.weights,
-        "Heinze": results.logistic and results.logistic.method == "firth",
+        "Heinze": results.firth,
         "Brier": results.contrast.cross_validation and words.squared_error == "Brier score",
         "Breiman": results.contrast.cross_validation,
         "Rubin": imputation,

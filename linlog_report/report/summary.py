@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from linlog_report.formatting import count
-from linlog_report.names import plural
+from linlog_report.names import plural, unique
 from linlog_report.report.charts import figures_for
 from linlog_report.report.checks import take_care, worded
 from linlog_report.report.document import Advice, Block, Bullets, Command, Paragraph, Text, strong
@@ -79,19 +79,18 @@ def statements(results: Results) -> list[Paragraph | Bullets]:
 
 def _has_findings(results: Results) -> bool:
     """An exact fit has none, and nor do slopes that miss the whole pattern."""
-    folds = results.contrast.cross_validation
+    words, folds = wording(results), results.contrast.cross_validation
     if results.linear.exact:
         return False
-    misses_pattern = results.contrast.verdict == "nonlinear" and not results.linear_on_cut
-    if folds and misses_pattern and not results.questions.exposure:
-        return folds.scores[wording(results).side].skill.low > 0
+    if folds and words.misses_pattern and not results.questions.exposure:
+        return folds.scores[words.side].skill.low > 0
     return True
 
 
 def hints(results: Results) -> list[str]:
     """The advice that names options."""
     every = [one.hint for one in results.notices] + [check.hint for _, check in worded(results)]
-    return list(dict.fromkeys(filter(None, every)))
+    return unique(filter(None, every))
 
 
 def command_with_better_term(results: Results, path: str | None = None) -> str | None:

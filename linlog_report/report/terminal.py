@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Callable
 
-from linlog_report.report.document import Bullets, Paragraph, Table, plain
+from linlog_report.names import sentences
+from linlog_report.report.document import Bullets, Paragraph, ReportTable, plain
 from linlog_report.report.effect_tables import effects_table
 from linlog_report.report.exposure_tables import exposure_table
 from linlog_report.report.prediction_section import prediction_table
@@ -24,11 +25,7 @@ def terminal_summary(results: Results, path: str | None = None) -> str:
     if results.predictions is not None:
         table = prediction_table(results, results.predictions)
         parts += [_as_text(table), _wrapped(plain(table.note))]
-    notes = [
-        " ".join(filter(None, (one.message, one.private)))
-        for one in results.notices
-        if one.severity == "info" or one.private
-    ]
+    notes = [sentences(one.message, one.private) for one in results.notices if one.severity == "info" or one.private]
     if results.spec.explain:
         notes.append("With --explain, the report shows a few rows of the model’s columns. Check before you share it.")
     parts.append("\n".join(_wrapped(f"Note: {note}", "  ") for note in notes))
@@ -50,7 +47,7 @@ def _wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(text, _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
-def _as_text(table: Table, columns: int | None = None) -> str:
+def _as_text(table: ReportTable, columns: int | None = None) -> str:
     lines = [[f"{plain(one.heading.text)} {plain(one.heading.aside)}".strip() for one in table.columns[:columns]]]
     for row in table.rows[:_MOST_ROWS]:
         cells = [" ".join(f"{plain(cell.text)} {plain(cell.aside)}".split()) for cell in row.cells[:columns]]

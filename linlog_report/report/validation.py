@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import astuple
 
 from linlog_report.formatting import ABSENT, count, fixed, level, percent, places, significant
-from linlog_report.names import at_level, listing, plural, sentences
+from linlog_report.names import at_level, listing, plural, sentences, unique
 from linlog_report.report.cells import grouped, headings, number_column, row, text_column
 from linlog_report.report.charts import new_rows
-from linlog_report.report.document import Block, Cell, Figure, Paragraph, Row, Table
-from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, has_default_cut, how_many, style_of, units
-from linlog_report.report.wording import SCORES, wording
+from linlog_report.report.document import Block, Cell, Figure, Paragraph, ReportTable, Row
+from linlog_report.report.phrases import MODEL_NAMES, confidence, event_name, how_many, style_of, units
+from linlog_report.report.wording import wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import Interval
+from linlog_report.results.compared import Interval
 from linlog_report.results.models import Side
 from linlog_report.results.validated import Decisions, Measures, TwoTables, Validation
 
@@ -75,7 +75,7 @@ def validation_blocks(results: Results) -> list[Block]:
     blocks: list[Block] = [Paragraph(_account(results, validation)), _scores(results, validation)]
     if results.spec.cut:
         blocks.append(new_rows.on_shared_scale(results, validation))
-    if validation.decision_curve and validation.thresholds and not has_default_cut(results):
+    if validation.decision_curve and validation.thresholds and not wording(results).has_default_cut:
         text = sentences(new_rows.useful_range(validation.decision_curve), _impossible(results, validation))
         blocks += [Paragraph(text), _thresholds(results, validation.thresholds)]
     return [*blocks, _two_tables(results, validation)]
@@ -97,13 +97,13 @@ def validation_methods(results: Results) -> str:
     )
 
 
-def classifying_table(results: Results) -> Table | None:
+def classifying_table(results: Results) -> ReportTable | None:
     """Cross-validated calibration and predictive values, for two classes."""
     held_out = results.held_out_measures
     if "sensitivity" not in held_out.get("linear", {}):
         return None
     names = {name: _OF_EVENTS[name] for name in ("observed_over_expected", *_CALIBRATION, *_AT_THRESHOLD)}
-    return Table(
+    return ReportTable(
         name="held-out-classifying",
         title=f"Calibration and predictive values on held-out {units(results)},",
         caption=f"for {event_name(results)}.",
@@ -181,7 +181,7 @@ def _account(results: Results, validation: Validation) -> str:
     text = f"Both models were applied, as fitted, to {used} rows of {_source(validation)}"
     if validation.n != validation.rows_used:
         text += f", which stand for {how_many(results, validation.n)}"
-    if "auc" in validation.measures["linear"] and not results.linear_on_cut:
+    if "auc" in validation.measures["linear"] and "logistic" in wording(results).sides:
         text += f"; {count(validation.class_counts[1])} have {event_name(results)}"
     return f"{text}. Models tend to score better on the {units(results)} that they were fitted to than on others."
 
@@ -200,8 +200,8 @@ def _for_events(side: Side, measures: Measures) -> Measures:
     return {name: value for name, value in measures.items() if side == "logistic" or name not in _CALIBRATION}
 
 
-def _scores(results: Results, validation: Validation) -> Table:
-    sides, measured = list(validation.measures), validation.measures["linear"]
+def _scores(results: Results, validation: Validation) -> ReportTable:
+    words, sides, measured = wording(results), list(validation.measures), validation.measures["linear"]
     sources = {
         "Fitted": validation.fitted,
         "Held\u00a0out": results.held_out_measures,
@@ -223,26 +223,22 @@ def _scores(results: Results, validation: Validation) -> Table:
         ]
 
     if "rmse" in measured:
-        of_cut = {name: _OF_EVENTS[name] for name in ("auc", "brier")} if has_default_cut(results) else _OF_EVENTS
+        of_cut = {name: _OF_EVENTS[name] for name in ("auc", "brier")} if words.has_default_cut else _OF_EVENTS
         body = [row(results.outcome.label), *rows(_OF_NUMBER, of_number=True), row(event_name(results)), *rows(of_cut)]
         body = [Row(one.cells, indent=len(one.cells) > 1) for one in body]
     elif "auc" in measured:
         body = rows(_OF_EVENTS)
     else:
-        error = "Mean squared error of the score (0)" if wording(results).shared is SCORES else "Brier score (0)"
-        body = rows({"accuracy": "Classified correctly", "brier": error})
+        body = rows({"accuracy": "Classified correctly", "brier": f"{words.validation_error} (0)"})
     design = {"weights": validation.weighted, "clusters": validation.clusters}
     allowed = listing(name for name, applies in design.items() if applies)
-    return Table(
+    return ReportTable(
         name="validation",
         title=f"Accuracy on the fitted, held-out and validation {units(results)},",
         caption=f"with {confidence(results)} intervals{f' that allow for the {allowed}' if allowed else ''}.",
-        columns=(
-            text_column("Measure (ideal)"),
-            *grouped((MODEL_NAMES[side] for side in sides), sources),
-        ),
+        columns=(text_column("Measure (ideal)"), *grouped((MODEL_NAMES[side] for side in sides), sources)),
         rows=tuple(body),
-        note=_events_note(results) if "auc" in measured and not has_default_cut(results) else "",
+        note=_events_note(results) if "auc" in measured and not words.has_default_cut else "",
     )
 
 
@@ -281,7 +277,7 @@ def _in_prose(results: Results, name: str, value: Interval) -> str:
     return estimate if ABSENT in (low, high) else f"{estimate} ({confidence(results)} CI {low} to {high})"
 
 
-def _thresholds(results: Results, decisions: Decisions) -> Table:
+def _thresholds(results: Results, decisions: Decisions) -> ReportTable:
     decimals = max(places(100 * float(decisions.everyone.max())), 1)
 
     def cells(side: Side, place: int) -> list[str]:
@@ -290,7 +286,7 @@ def _thresholds(results: Results, decisions: Decisions) -> Table:
         return [*(percent(round(share[side][place], 12)) for share in shares), fixed(benefit, decimals)]
 
     sides = list(decisions.net_benefit)
-    return Table(
+    return ReportTable(
         name="thresholds",
         title="What each threshold would do",
         caption="in the validation table.",
@@ -313,7 +309,7 @@ def _thresholds(results: Results, decisions: Decisions) -> Table:
     )
 
 
-def _two_tables(results: Results, validation: Validation) -> Table:
+def _two_tables(results: Results, validation: Validation) -> ReportTable:
     def name(one: TwoTables) -> str:
         return one.label if one.level is None else at_level(one.label, one.level)
 
@@ -328,11 +324,11 @@ def _two_tables(results: Results, validation: Validation) -> Table:
 
     largest = sorted(validation.columns, key=shift, reverse=True)
     shown = [one for one in validation.columns if one in largest[:_MOST_COMPARED]]
-    differing = listing(dict.fromkeys(one.label for one in largest if shift(one) >= _NOTABLE_SHIFT), 4)
+    differing = listing(unique(one.label for one in largest if shift(one) >= _NOTABLE_SHIFT), 4)
     notes = [f"They differ by {_NOTABLE_SHIFT} SD or more in {differing}."] if differing else []
     if len(shown) < len(largest):
         notes.append(f"These are the {len(shown)} largest differences of {len(largest)}.")
-    return Table(
+    return ReportTable(
         name="two-tables",
         title="The fitted and validation tables compared:",
         caption="means (SD), or shares.",

@@ -3,7 +3,7 @@
 import math
 
 from linlog_report.formatting import fixed, places, prose_places
-from linlog_report.names import capital, listing, sentences
+from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report.accuracy import beyond_both, skills
 from linlog_report.report.agreement import agreement, disagreements, effects_in_question, gap, is_opposite
 from linlog_report.report.checks import calibration_failed
@@ -12,14 +12,14 @@ from linlog_report.report.document import Text, plain, strong
 from linlog_report.report.phrases import comparing, how_many, units, without_unit
 from linlog_report.report.wording import Series, wording
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation, Effect
+from linlog_report.results.compared import CrossValidation, Effect
 
 _JARRING_GAP = 0.1  # too large to quote as agreement
 
 
 def verdict(results: Results) -> Text:
     """A claim in bold, its evidence, and what to do."""
-    claim, *rest = _sentences(results)
+    claim, *rest = verdict_for_number(results) or _sentences(results)
     return strong(claim), f" {sentences(*rest)}".rstrip()
 
 
@@ -29,8 +29,6 @@ def verdict_text(results: Results) -> str:
 
 def _sentences(results: Results) -> tuple[str, ...]:
     contrast, folds = results.contrast, results.contrast.cross_validation
-    if cut := results.outcome.cut:
-        return verdict_for_number(results, cut)
     if results.linear.exact:
         return _exact(results)
     if results.logistic is None:
@@ -38,12 +36,11 @@ def _sentences(results: Results) -> tuple[str, ...]:
     if folds and contrast.verdict == "nonlinear":
         return beyond_both(results, folds)
     if contrast.coincide:
-        firth = ", apart from Firth’s correction" if results.logistic.method == "firth" else ""
+        firth = ", apart from Firth’s correction" if results.firth else ""
         why = "With one coefficient for each group, both just give each group its observed rate."
         return f"The two models coincide here{firth}.", why
-    if folds and contrast.verdict in ("logistic_better", "linear_better"):
-        winner = contrast.verdict.removesuffix("_better").capitalize()
-        return f"{winner} regression predicts clearly better.", skills(results, folds), _advice(results)
+    if folds and (winner := contrast.winner):
+        return f"{capital(winner)} regression predicts clearly better.", skills(results, folds), _advice(results)
     if contrast.verdict == "neither_predicts":
         return (
             f"Neither model predicts held-out {units(results)} better than guessing {wording(results).guess}.",
@@ -94,19 +91,8 @@ def _how_close(results: Results) -> str:
     return f"Their effects differ by at most {words.shared.amount(bound, decimals, short=True)}"
 
 
-def _impossible(results: Results) -> str:
-    """`puts 9 rows below 0%`, or nothing if the linear model stays within what is possible."""
-    fit, (low, high) = results.linear.fit, wording(results).limits
-    if len(results.outcome.outputs) > 1:
-        outside = fit.outside_unit_interval
-        return f"gives {how_many(results, outside)} an impossible probability" if outside else ""
-    sides = {f"below {low}": fit.below, f"above {high}": fit.above}
-    parts = [f"{how_many(results, n)} {where}" for where, n in sides.items() if n > 0]
-    return f"puts {listing(parts)}" if parts else ""
-
-
 def _advice(results: Results) -> str:
-    impossible = _impossible(results)
+    impossible = wording(results).impossible
     if calibration_failed(results):
         if impossible:
             return (
@@ -118,26 +104,26 @@ def _advice(results: Results) -> str:
         return advice
     if impossible:
         return f"Use the logistic model for individual probabilities, as the linear one {impossible}."
-    return "" if results.contrast.verdict.endswith("_better") else "Either can be reported."
+    return "" if results.contrast.winner else "Either can be reported."
 
 
 def disagreement(results: Results) -> Text:
     """Where the models' effects are far apart, and which to trust. Predicting alike is not agreeing."""
-    if cut := results.outcome.cut:
-        return against_the_cut(results, cut)
+    words = wording(results)
+    if "logistic" not in words.sides:  # effects on different questions can differ only in direction
+        return against_the_cut(results)
     effects = [
         one for one in disagreements(effects_in_question(results)) if one.variable.name not in results.separated_by
     ]
     if not effects:
         return ""
-    words, effect = wording(results), effects[0]
+    effect = effects[0]
     linear, logistic = (_signed(series, effect) for series in words.compared)
-    labels = list(dict.fromkeys(without_unit(one.variable.label) for one in effects))
+    labels = unique(without_unit(one.variable.label) for one in effects)
     claim = f"The models {'point opposite ways on' if is_opposite(effect) else 'disagree about'} {labels[0]}"
     others = f" They also differ on {listing(labels[1:], 3)}." if labels[1:] else ""
-    if results.contrast.verdict.endswith("_better"):
+    if winner := results.contrast.winner:
         though = ", though it too has the wrong shape" if calibration_failed(results) else ""
-        winner = results.contrast.verdict.removesuffix("_better")
         trust = f"For this effect, trust the {winner} one, which predicts better{though}."
     elif calibration_failed(results) or results.contrast.verdict == "nonlinear":
         trust = "Trust neither size, as both models have the wrong shape."
@@ -151,7 +137,7 @@ def disagreement(results: Results) -> Text:
 def _exact(results: Results) -> tuple[str, str]:
     label = results.outcome.label
     recipe, needed = results.recipe, {row.term for row in results.linear.coefficients if row.estimate}
-    terms = list(dict.fromkeys(recipe.term_labels[one.term] for one in recipe.columns[1:] if one.name in needed))
+    terms = unique(recipe.term_labels[one.term] for one in recipe.columns[1:] if one.name in needed)
     give = f"{terms[0]} gives" if len(terms) == 1 else f"together, {listing(terms, 5)} give"
     return (
         f"There is nothing to compare: {give} {label} exactly in every row.",

@@ -1,11 +1,12 @@
 """The answers to a paper's question: one exposure, nested models, and effects by subgroup."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from linlog_report.results.contrast import Effect
+from linlog_report.results.compared import Effect
 from linlog_report.results.data import DesignColumn, Variable
-from linlog_report.results.models import Estimate, LinearFit, LogisticFit, TermTest
+from linlog_report.results.models import Estimate, Key, LinearFit, LogisticFit, TermTest
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,7 @@ class AdjustedMean:
     at: str  # the level or number, as in the JSON
     label: str
     value: float  # the number, or the level's code
-    n: float  # people who really are at this level; NaN for a number
+    n: float  # cases that really are at this level; NaN for a number
     level: str | None  # the outcome's level, for a nominal outcome
     linear: Estimate  # in the outcome's own units
     logistic: Estimate | None  # a probability, or an ordinal outcome's expected score
@@ -37,7 +38,7 @@ class NestedModel:
     effects: tuple[Effect, ...]  # as in `Contrast`, as is the next; only the last model's have differences
     slopes: tuple[Effect, ...]
     risk_ratios: tuple[Estimate, ...]  # as in `Exposure`; empty without an exposure
-    standardised: dict[tuple[str, str | None], float]  # as in `Linear`
+    standardised: dict[Key, float]  # as in `Linear`
     firth: bool
 
 
@@ -50,6 +51,10 @@ class Exposure:
     risk_ratios: tuple[Estimate, ...]  # on the log scale, named as the effects are; per unit, for a number
     crude: NestedModel  # the exposure alone
 
+    def own(self, effects: Iterable[Effect]) -> list[Effect]:
+        """Those of these effects that are the exposure's."""
+        return [effect for effect in effects if effect.variable.name == self.variable.name]
+
 
 @dataclass(frozen=True, slots=True)
 class Subgroup:
@@ -58,7 +63,7 @@ class Subgroup:
     at: str  # the level; or low, mean or high
     label: str
     value: float  # the level's code, or the number that every row is set to
-    n: float  # people in it; NaN where `by` is a number
+    n: float  # cases in it; NaN where `by` is a number
     events: float  # NaN unless the outcome has two classes and `by` has levels
     effect: Effect
     log_odds_ratio: Estimate | None  # per unit, for a number; None where no single one applies

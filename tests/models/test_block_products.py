@@ -25,4 +25,4 @@ def test_each_row_gets_the_covariance_of_its_own_indices(indices, width):
     basis, covariance = random.normal(size=(width, 20)), np.cov(random.normal(size=(indices * width, 200)))
     gradients = np.array([np.kron(np.eye(indices), x) for x in basis.T])
 
-    assert quadratic_forms(covariance, basis).T == pytest.approx(gradients @ covariance @ gradients.mT)
+    assert pytest.approx(gradients @ covariance @ gradients.mT) == quadratic_forms(covariance, basis).T

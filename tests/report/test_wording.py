@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from documents import blocks, parts, summary, table
+from documents import blocks, parts, section, summary, table, verdict
 from tables import simulated
 
 from linlog_report import analyze
 from linlog_report.cli import main
 from linlog_report.report.chart import Points
-from linlog_report.report.document import Bullets, Command, Figure, Table, plain
+from linlog_report.report.document import Bullets, Command, Figure, ReportTable, plain
 from linlog_report.report.findings import findings
 
 
@@ -39,7 +39,7 @@ def test_a_logged_outcome_is_cut_and_drawn_in_its_own_units():
     (panel,) = parts(report, Figure)["overview"].chart.panels
     dots = next(mark for mark in panel.marks if isinstance(mark, Points))
 
-    assert parts(report, Table)["cut-effects"].title.endswith(f"that y > {frame.y.median():g},")
+    assert parts(report, ReportTable)["cut-effects"].title.endswith(f"that y > {frame.y.median():g},")
     assert sorted(dots.y) == pytest.approx(sorted(frame.y)) and panel.y.log
 
 
@@ -150,3 +150,42 @@ def test_consecutive_heights_beside_row_names_are_the_predictor():
     frame = pd.DataFrame({"rownames": heights - 57, "height": heights, "weight": 2 * heights + heights % 4})
 
     assert "of height goes with a rise" in summary(analyze(frame, "weight"))
+
+
+def test_the_ranking_rule_says_that_ordered_classes_are_pooled():
+    frame = simulated("ordinal")
+    frame = frame.drop(frame.index[frame.y == "medium"][5:])
+
+    report = analyze(frame, "y", predictors="x")
+
+    # Five rows in the rarest class are fewer than the rule's twenty, yet they do not stop the ranking.
+    assert report.results.contrast.verdict != "too_little_data"
+    assert "pooled into two, at their most even split. Ranking the models takes 20 rows" in section(report, "appendix")
+
+
+def test_the_verdict_does_not_call_a_negative_logarithm_impossible():
+    x = np.linspace(0, 3, 60)
+    frame = pd.DataFrame({"x": x, "amount": np.exp(x**2 + 0.2 + 0.1 * np.sin(20 * x))})
+
+    report = analyze(frame, formula="log(amount) ~ x")
+
+    assert frame.amount.min() > 1 and report.results.linear.fit.lowest < 0
+    assert "impossible" not in verdict(report)
+
+
+def test_the_regions_do_not_blame_a_logistic_model_that_has_no_estimates():
+    frame = simulated()[["x", "z"]]
+    frame["y"] = np.array(["low", "medium", "high"])[np.digitize(frame.x, [45, 55])]
+
+    report = analyze(frame, "y")
+
+    assert report.results.logistic is None
+    assert parts(report, Figure)["regions"].title == "The tree draws a pattern that the linear model misses"
+
+
+def test_one_predictor_too_many_for_the_correlations_is_singular():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 13))).add_prefix("v")
+
+    note = parts(analyze(frame, "v0"), ReportTable)["correlations"].note
+
+    assert plain(note) == "The last predictor is left out for space."

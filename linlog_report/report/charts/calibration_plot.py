@@ -9,7 +9,7 @@ from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import OutcomeAxis, outcome_axis
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation
+from linlog_report.results.compared import CrossValidation
 from linlog_report.results.models import Side
 from linlog_report.results.views import Bins, HeldOutViews
 
@@ -20,7 +20,7 @@ def figure(results: Results) -> Figure | None:
         return None
     what = f"{scale.observed}s"
     caption = f"Observed {what} among rows with similar held-out predictions, with {parts.raw_intervals(results)}."
-    title, sides = _title(views, list(scale.panels)), parts.sides(results)
+    title, sides = _title(views, list(scale.panels)), tuple(phrases.fitted_models(results))
     alt = f"Observed against predicted {what} on held-out rows. {title}."
     if views.roc:
         chart = Chart(parts.lettered([_panel(scale, views, 0, sides, "Calibration"), _ranking(results, views, folds)]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
-from linlog_report.names import capital, listing, sentences
+from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report import phrases
 from linlog_report.report.chart import (
     Axis,
@@ -23,9 +23,10 @@ from linlog_report.report.chart import (
     SideColumn,
 )
 from linlog_report.report.charts import parts
-from linlog_report.report.charts.outcome_axis import outcome_axis
-from linlog_report.report.charts.readout import Readout, exposure_change, leading, shared, with_limits
+from linlog_report.report.charts.outcome_axis import leading, outcome_axis, readouts
+from linlog_report.report.charts.readout import Readout, exposure_change, with_limits
 from linlog_report.report.document import Figure
+from linlog_report.report.wording import wording
 from linlog_report.results import Results
 from linlog_report.results.models import Side
 from linlog_report.results.questions import Interaction, Subgroup
@@ -42,15 +43,13 @@ def forest(results: Results) -> Figure | None:
     if not every:
         return None
     levels = [results.outcome.outputs[output] for output in outputs]
-    blocks = [(one, term) for one in every for term in dict.fromkeys(sub.effect.term for sub in one.subgroups)]
+    blocks = [(one, term) for one in every for term in unique(sub.effect.term for sub in one.subgroups)]
     one_effect = len({term for _, term in blocks}) == 1
     cells: list[list[Subgroup]] = []  # rows × classes
     headings, tested = dict[int, str](), dict[int, Interaction]()
     is_whole = len(outputs) == len(results.outcome.outputs)
     for interaction, term in blocks:
-        own = [
-            [sub for sub in interaction.subgroups if (sub.effect.term, sub.effect.level) == (term, k)] for k in levels
-        ]
+        own = [[sub for sub in interaction.subgroups if sub.effect.key == (term, level)] for level in levels]
         room = _MOST_LINES - len(cells) - len(headings) - 1
         is_whole &= len(own[0]) <= room
         if len(own[0]) <= room or not cells:
@@ -85,7 +84,7 @@ def forest(results: Results) -> Figure | None:
         "A dash: too few to estimate." if any(formatting.ABSENT in column.cells for column in columns) else "",
         "" if is_whole else "Not every subgroup and class has room.",
     )
-    alt = f"{title}. A forest plot by {listing(dict.fromkeys(one.by.label for one in tested.values()))}."
+    alt = f"{title}. A forest plot by {listing(unique(one.by.label for one in tested.values()))}."
     return Figure("subgroups", title, caption, alt, Chart(tuple(panels), _MOST_CLASSES, shared_y=True))
 
 
@@ -103,8 +102,7 @@ def _columns(
     if leading(results).own_units:  # passing a cut is no event to count
         counts = tuple(formatting.count(sub.n) for sub in rows)
     columns = [SideColumn(f"Events/{units}" if "/" in counts[0] else units.capitalize(), counts)]
-    for side in parts.sides(results):
-        readout = leading(results) if side == "linear" else shared(results)
+    for side, readout in readouts(results).items():
         values = np.array([readout.effect(sub.effect, side) for sub in rows])
         widths = np.diff(values[np.isfinite(values).all(axis=1), 1:])
         places = max(formatting.places(float(np.median(widths)) if len(widths) else 1), 0)
@@ -135,13 +133,12 @@ def plots(results: Results) -> list[Figure]:
 
 
 def _plot(results: Results, interaction: Interaction, number: int, wanted: int) -> Figure:
-    outputs, panels, own_units = _classes(results), [], leading(results).own_units
+    words, outputs, panels = wording(results), _classes(results), []
     for output, title in outputs.items():
-        for side in parts.sides(results):
-            readout = leading(results) if side == "linear" else shared(results)
+        for side, readout in readouts(results).items():
             panel = _lines(interaction, readout, side, results.outcome.outputs[output])
-            cut = phrases.event_name(results) if side == "logistic" and own_units else ""
-            panels.append(replace(panel, title=": ".join(filter(None, (parts.NAMES[side], title or cut)))))
+            name = f"{parts.NAMES[side]}: {title}" if title else parts.NAMES[side]
+            panels.append(replace(panel, title=words.naming_cut(name, ": ") if side == "logistic" else name))
     tests = parts.p_values(results, interaction.linear, interaction.logistic)
     title = _title(results, [interaction])
     caption = sentences(
@@ -151,7 +148,7 @@ def _plot(results: Results, interaction: Interaction, number: int, wanted: int) 
         f"Only {number} of the {wanted} interactions are plotted so." if _MOST_PLOTS == number < wanted else "",
     )
     alt = f"{title}. Predictions along {interaction.variable.label}, a line for each value of {interaction.by.label}."
-    chart = Chart(tuple(panels), 2, 140 if len(outputs) == 1 else 80, shared_y=not own_units)
+    chart = Chart(tuple(panels), 2, 140 if len(outputs) == 1 else 80, shared_y=panels[0].y == panels[-1].y)
     return Figure("interaction" if number == 1 else f"interaction-{number}", title, caption, alt, chart)
 
 
@@ -184,12 +181,12 @@ def _title(results: Results, interactions: list[Interaction]) -> str:
     found: dict[str, list[str]] = {}
     for one in interactions:
         tests = {"linear": one.linear, "logistic": one.logistic}
-        sides = [side for side, test in tests.items() if test and test.p_value < 1 - results.spec.confidence]
+        sides = [side for side, test in tests.items() if phrases.is_clear(results, test)]
         if sides:
             where = "in both models" if len(sides) == 2 else f"on the {sides[0]} scale"
             found.setdefault(where, []).append(parts.name(one.by.label))
     if not found:
-        others = listing(dict.fromkeys(parts.name(one.by.label) for one in interactions), last="or")
+        others = listing(unique(parts.name(one.by.label) for one in interactions), last="or")
         return f"The data do not settle whether {subject} differs by {others}"
-    claims = (f"by {listing(dict.fromkeys(others))} {where}" for where, others in found.items())
+    claims = (f"by {listing(unique(others))} {where}" for where, others in found.items())
     return f"{capital(subject)} differs {', and '.join(claims)}"

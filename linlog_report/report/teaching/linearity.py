@@ -2,7 +2,7 @@
 
 from linlog_report import formatting
 from linlog_report.report.cells import headings, row
-from linlog_report.report.document import Block, Cell, Heading, Paragraph, Table, Text, code
+from linlog_report.report.document import Block, Cell, Heading, Paragraph, ReportTable, Text, code
 from linlog_report.report.maths import Power, Words
 from linlog_report.report.phrases import straight, value_text
 from linlog_report.report.teaching.arithmetic import ONE, Amount, equation, given
@@ -11,7 +11,7 @@ from linlog_report.report.teaching.links import sigmoid
 from linlog_report.report.teaching.notation import E, P, Z, inline, quoted_classes
 from linlog_report.report.teaching.rounded import Rounded
 from linlog_report.results import Results
-from linlog_report.results.contrast import CrossValidation
+from linlog_report.results.compared import CrossValidation
 
 
 def regression_blocks(results: Results) -> list[Block]:
@@ -29,7 +29,7 @@ def regression_blocks(results: Results) -> list[Block]:
 
 def linear_model_blocks() -> list[Block]:
     scores = [given(score) for score in range(-1, 4)]
-    ladder = Table(
+    ladder = ReportTable(
         name="working-sigmoid",
         title="Equal steps in log-odds are unequal steps in probability.",
         caption="For two classes, each step of 1 multiplies the odds by about 2.718. This holds for any data.",
