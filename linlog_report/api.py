@@ -16,6 +16,7 @@ from linlog_report.errors import InputError, Notice
 from linlog_report.names import listing, match, quoted
 from linlog_report.options import Spec, make_spec, shell_word
 from linlog_report.settings import read_settings, settings_text
+from linlog_report.writers.drawing import Drawer, draw_here
 
 # The libraries change the warning filters and draw a random number as they load, and both are the caller's.
 with warnings.catch_warnings(), ExitStack() as _restore:
@@ -164,10 +165,10 @@ class Report:
         for notice in self.write([Path(path) for path in paths]):
             warnings.warn(notice.message, stacklevel=2)
 
-    def write(self, paths: list[Path]) -> list[Notice]:
+    def write(self, paths: list[Path], drawer: Drawer = draw_here) -> list[Notice]:
         """As `save`, returning what a format could not show instead of warning about it."""
         with numerics():
-            return writers.save(self, paths, self._inputs)
+            return writers.save(self, paths, self._inputs, drawer)
 
     @numerics()
     def predict(self, new: "FilePath | pd.DataFrame") -> pd.DataFrame:

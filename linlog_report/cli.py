@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ from linlog_report import __version__
 from linlog_report.errors import InputError, Notice
 from linlog_report.options import OPTIONS, SWITCH, Option, Spec, Takes, flag, make_spec, texts, whole_number
 from linlog_report.settings import read_settings
-from linlog_report.writers.saving import check_paths, tidy_termination
+from linlog_report.writers.drawing import draw_here, drawing_process
+from linlog_report.writers.saving import WITHOUT_FIGURES, check_paths, tidy_termination
 
 _EXAMPLES = """\b
 Examples:
@@ -29,8 +30,7 @@ Examples:
 _PLAIN_SIGNS = str.maketrans(
     {"−": "-", "–": "-", "“": '"', "”": '"', "’": "'", "·": "|", "×": "x", "≥": ">=", "≤": "<=", "²": "^2", "…": "..."}
 )
-
-
+_OWN_PROCESS = "own process"
 _PORT = whole_number(lambda port: 0 <= port <= 65535, "from 0 to 65535")
 _OF_THE_COMMAND = {
     "output": Option(
@@ -126,14 +126,20 @@ def _write(
     check_paths(paths, [Path(path) for path in (data, config, *spec.other_files) if path])
     if spec.include_data and not any(path.suffix.lower() == ".zip" for path in paths):
         raise InputError("--include-data puts the rows in a .zip, but none is asked for.", "Add -o report.zip.")
-    with _progress(shown=quiet is not True and sys.stderr.isatty()) as progress:
+    has_figures = any(path.suffix.lower() not in WITHOUT_FIGURES for path in paths)
+    with (
+        drawing_process()
+        if has_figures and click.get_current_context().obj == _OWN_PROCESS
+        else nullcontext(draw_here) as drawer,
+        _progress(shown=quiet is not True and sys.stderr.isatty()) as progress,
+    ):
         progress("Starting")
         from linlog_report.api import make_report
         from linlog_report.report.terminal import terminal_summary
 
         report = make_report(data, spec, progress, notices)
         progress("Writing the report")
-        notices = report.write(paths)
+        notices = report.write(paths, drawer)
     for notice in notices:
         click.echo(f"Warning: {notice.message}", err=True)
     if quiet is not True:
@@ -172,7 +178,7 @@ def run() -> None:
     gc.disable()
     try:
         with tidy_termination():
-            main()
+            main(obj=_OWN_PROCESS)
     finally:
         gc.freeze()
 

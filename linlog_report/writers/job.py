@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from linlog_report.errors import Notice
+from linlog_report.writers.drawing import Drawer, Drawing, draw_here
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,6 +40,7 @@ class Content(Protocol):
 @dataclass(slots=True)
 class WritingJob:
     content: Content
+    drawer: Drawer = draw_here
     notices: list[Notice] = field(default_factory=list)
     _made: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -56,8 +58,6 @@ class WritingJob:
         return self.once("document", lambda: styled(self.content.document))
 
     def picture(self, figure: "Figure", form: Literal["svg", "pdf", "png"], width: float = FIGURE_WIDTH) -> bytes:
-        from linlog_report.plots import render
-
-        return self.once(
-            (figure.name, form, width), lambda: render(figure.chart, form, width=width, salt=f"{figure.name}-{width}")
-        )
+        drawing = Drawing(figure.chart, form, width, salt=f"{figure.name}-{width}")
+        picture: bytes = self.once((figure.name, form, width), lambda: self.drawer([drawing])()[0])
+        return picture

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from linlog_report.errors import InputError, Notice
 from linlog_report.names import listing, quoted, unique
+from linlog_report.writers.drawing import Drawer, draw_here
 from linlog_report.writers.job import Content, WritingJob
 
 # Each is a module with `write(job, path)`, imported when it is first needed. It may write other files beside `path`.
@@ -24,6 +25,7 @@ FORMATS = {
     ".csv": "to_csv",
     ".zip": "to_zip",
 }
+WITHOUT_FIGURES = (".json", ".csv")
 _ANOTHER = "Give -o another name."
 
 
@@ -71,10 +73,10 @@ def tidy_termination() -> Iterator[None]:
 
 
 @tidy_termination()
-def save(content: Content, paths: Sequence[Path], inputs: Sequence[Path]) -> list[Notice]:
+def save(content: Content, paths: Sequence[Path], inputs: Sequence[Path], drawer: Drawer = draw_here) -> list[Notice]:
     """Write each path in the format of its extension. Returns what the formats could not show."""
     check_paths(paths, inputs)
-    job = WritingJob(content)
+    job = WritingJob(content, drawer)
     moves: list[tuple[Path, Path]] = []
     with ExitStack() as drafts:
         for path in paths:
