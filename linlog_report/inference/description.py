@@ -48,6 +48,7 @@ def _description(design: Design) -> Description:
         by, splitter, groups, codes = "outcome", outcome.name, outcome.class_labels, sample.classes
     # One group more, for the rows whose own was imputed: they count in the total alone.
     codes = np.where(sample.imputed.get(splitter or "", False), len(groups), codes).astype(np.intp)
+    everyone = _sizes(codes, sample.count, sample.weights, len(groups))
 
     def summary(variable: Variable | None) -> ColumnSummary:
         if variable is not None:
@@ -72,7 +73,8 @@ def _description(design: Design) -> Description:
             return ColumnSummary(
                 name, label, variable, levels, (), (), _plain(counts), _plain(shares), gaps, difference
             )
-        means, sds = _means_and_sds(*observed, len(groups))
+        sizes = everyone if name not in sample.imputed else _sizes(*observed[1:], len(groups))
+        means, sds = _means_and_sds(values[known], codes[known], sample.weights[known], *sizes)
         pairs = combinations(range(len(groups)), 2)
         difference = _largest([abs(means[a] - means[b]) / np.sqrt((sds[a] ** 2 + sds[b] ** 2) / 2) for a, b in pairs])
         return ColumnSummary(
@@ -80,8 +82,7 @@ def _description(design: Design) -> Description:
         )
 
     shown = [one for name, one in {outcome.name: None, **variables}.items() if name != splitter]
-    people = _with_total(np.bincount(codes, sample.count, len(groups) + 1))
-    return Description(by, groups, tuple(people.tolist()), tuple(for_each_column(summary, shown, len(sample))))
+    return Description(by, groups, tuple(everyone[0].tolist()), tuple(for_each_column(summary, shown, len(sample))))
 
 
 def _with_total(sums: Array) -> Array:
@@ -93,27 +94,30 @@ def _plain(rows: Array) -> tuple[tuple[float, ...], ...]:
     return tuple(map(tuple, rows.tolist()))
 
 
-def _means_and_sds(values: Array, codes: Array, count: Array, weights: Array, groups: int) -> tuple[Array, Array]:
+def _sizes(codes: Array, count: Array, weights: Array, groups: int) -> tuple[Array, Array]:
+    """The cases and the total weight in each group, and in all."""
+    return _with_total(np.bincount(codes, count, groups + 1)), _with_total(np.bincount(codes, weights, groups + 1))
+
+
+def _means_and_sds(values: Array, codes: Array, weights: Array, cases: Array, total: Array) -> tuple[Array, Array]:
     centre = values[0] if len(values) else 0  # so that the squares lose no digits
     values = values - centre
     weighted = weights * values
-    people, total, sums, squares = (
-        _with_total(np.bincount(codes, amount, groups + 1)) for amount in (count, weights, weighted, weighted * values)
-    )
+    sums, squares = (_with_total(np.bincount(codes, amount, len(total))) for amount in (weighted, weighted * values))
     variances = squares / total - (sums / total) ** 2
     variances[variances <= 1e-14 * squares / total] = 0
-    return centre + sums / total, np.sqrt(variances * people / (people - 1))
+    return centre + sums / total, np.sqrt(variances * cases / (cases - 1))
 
 
 def _counts_and_shares(
     values: Array, codes: Array, count: Array, weights: Array, groups: int, levels: int
 ) -> tuple[Array, Array]:
     cells = values.astype(np.intp) * (groups + 1) + codes
-    people, totals = (
+    cases, totals = (
         _with_total(np.bincount(cells, amount, levels * (groups + 1)).reshape(levels, -1))
         for amount in (count, weights)
     )
-    return people, totals / totals.sum(axis=0)
+    return cases, totals / totals.sum(axis=0)
 
 
 def _between_shares(one: Array, other: Array) -> float:

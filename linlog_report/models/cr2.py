@@ -39,6 +39,13 @@ class _LowLeverage(NamedTuple):
     portion: Portion  # with no copies of its units of high leverage
     eigenvalue: Array  # a typical one of each unit's M
 
+    def sums(self, plain: Array) -> Array:
+        """Those of `_bell_mccaffrey` from Zc, as Lgg is |Zg c|² and A stretches by about 1 / √(1 − λ)."""
+        own, odds = np.einsum("cru,cru->cu", plain, plain), self.eigenvalue / (1 - self.eigenvalue)
+        trace, spread = (self.portion.copies * np.stack([np.ones_like(odds), odds])) @ own.T
+        squares, along = (self.portion.copies * np.stack([1 - odds**2, 1 + odds])) @ np.square(own, out=own).T
+        return np.array([trace, squares, spread, along])
+
 
 class CR2:
     """A fit's covariance and degrees of freedom."""
@@ -50,11 +57,13 @@ class CR2:
         self._high = self._units.portions()
         self._kept: list[Batch] = []
         self._known: dict[bytes, float] = {}
+        self._low_sums: dict[bytes, Array] = {}
         root = np.kron(np.eye(self._units.equations), self._units.root)
         self.covariance: Array = root @ self._meat() @ root.T
 
     def _meat(self) -> Array:
-        """The adjusted scores' cross-products. On the way it sets the units of low leverage apart."""
+        """The adjusted scores' cross-products. On the way it sets the units of low leverage apart, and takes their
+        part in the coefficients' degrees of freedom, which saves a pass."""
         fit, sample, units = self._fit, self._sample, self._units
         is_clustered, limit = sample.cluster is not None, self._high_leverage
         if is_clustered:
@@ -69,15 +78,16 @@ class CR2:
             flat = adjusted.reshape(-1, len(copies)) * np.sqrt(copies)
             return np.asarray(flat @ flat.T)
 
-        def of_low(portion: Portion) -> tuple[Array | float, list[_LowLeverage], Portion]:
+        def of_low(portion: Portion) -> tuple[Array | float, Array | float, list[_LowLeverage], Portion]:
             if len(portion.copies) == 1:  # it may be a cluster too large to hold at once
-                return 0, [], portion
+                return 0, 0, [], portion
             z = units.z(portion)
             leverage = np.einsum("pru,pru->u", z, z)
             is_low = leverage <= limit
             adjusted, eigenvalue = adjusted_by_series(z, scores_of(portion.codes), leverage * is_low)
             low = _LowLeverage(portion._replace(copies=portion.copies * is_low), eigenvalue * is_low)
-            return products(adjusted, low.portion.copies), [low] if is_low.any() else [], portion.take(~is_low)
+            sums = low.sums(np.tensordot(contrasts, z, 1))
+            return products(adjusted, low.portion.copies), sums, [low] if is_low.any() else [], portion.take(~is_low)
 
         def of_high(batch: Batch) -> Array:
             plain = np.moveaxis(scores_of(batch.codes), 2, 0)
@@ -86,11 +96,15 @@ class CR2:
 
         meat = np.zeros((len(fit.params),) * 2)
         if limit:
+            coefficients = dict(self._keyed(fit.family.coefficient_map(sample)))
+            contrasts, low_sums = np.array(list(coefficients.values())), np.zeros((4, len(coefficients)))
             portions, self._high = self._high, []
-            for part, low, high in in_parallel(of_low, portions):
+            for part, sums, low, high in in_parallel(of_low, portions):
                 meat += part
+                low_sums += sums
                 self._low += low
                 self._high += [high] if high.n_rows else []
+            self._low_sums = dict(zip(coefficients, low_sums.T, strict=True))
         return sum(self._over_high(of_high), meat)
 
     @property
@@ -108,11 +122,10 @@ class CR2:
         return float(np.nanmin(self.of_contrasts(self._fit.family.coefficient_map(self._sample)), initial=math.inf))
 
     def of_contrasts(self, gradients: Array) -> Array:
-        contrasts = self._whitened(gradients)
-        keys = [row.tobytes() for row in contrasts.round(9) + 0.0]
-        if new := {key: row for key, row in zip(keys, contrasts, strict=True) if key not in self._known}:
-            self._known |= dict(zip(new, self._bell_mccaffrey(np.array(list(new.values()))).tolist(), strict=True))
-        return np.array([self._known[key] for key in keys])
+        keyed = self._keyed(gradients)
+        if new := {key: contrast for key, contrast in keyed if key not in self._known}:
+            self._known |= dict(zip(new, self._bell_mccaffrey(new).tolist(), strict=True))
+        return np.array([self._known[key] for key, _ in keyed])
 
     def of_joint_test(self, held: Array) -> tuple[float, float]:
         """The approximate Hotelling test. F on the smallest of the contrasts' own df rejects too often."""
@@ -126,6 +139,10 @@ class CR2:
             df = self._hotelling(directions[lengths > 1e-7 * lengths[0]])
         return ((df - size + 1) / (df * size), df - size + 1) if df > size - 1 + 1e-6 else (math.nan, math.nan)
 
+    def _keyed(self, gradients: Array) -> list[tuple[bytes, Array]]:
+        """Whitened, each with a key that it shares with those that differ only by rounding or scale."""
+        return [((contrast.round(9) + 0.0).tobytes(), contrast) for contrast in self._whitened(gradients)]
+
     def _whitened(self, gradients: Array) -> Array:
         """Each as a unit vector, in the equation that it bears on most."""
         parts = gradients.reshape(len(gradients), self._units.equations, -1)
@@ -134,12 +151,13 @@ class CR2:
         unit: Array = contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)
         return unit
 
-    def _bell_mccaffrey(self, contrasts: Array) -> Array:
+    def _bell_mccaffrey(self, by_key: dict[bytes, Array]) -> Array:
         """(trace L)² / ΣL², where Lgh = [g = h] |Zg Ag c|² − wg′wh and wg = Mg Ag c.
 
         Only the sum of (wg′wh)² is costly, and a unit's share of it is at most its leverage. It is exact among the
         units of high leverage; for the rest, Σww′ is taken to be the same in all directions but c.
         """
+        contrasts = np.array(list(by_key.values()))
 
         def of_high(batch: Batch) -> tuple[Array, tuple[Array, Array]]:
             plain, adjusted = batch.adjusted(contrasts)
@@ -147,25 +165,23 @@ class CR2:
             parts = (own - diagonal, own * (own - 2 * diagonal), diagonal, dot(plain, adjusted) ** 2)
             return batch.copies @ np.array(parts), (batch.z, adjusted * np.sqrt(batch.copies)[:, None, None])
 
-        def of_low(low: _LowLeverage) -> Array:
-            """The same sums, as Lgg is |Zg c|² and A stretches by about 1 / √(1 − λ)."""
-            plain = self._units.z(low.portion, contrasts)
-            own = np.einsum("cru,cru->cu", plain, plain)
-            odds = low.eigenvalue / (1 - low.eigenvalue)
-            trace, spread = (low.portion.copies * np.stack([np.ones_like(odds), odds])) @ own.T
-            squares, along = (low.portion.copies * np.stack([1 - odds**2, 1 + odds])) @ np.square(own, out=own).T
-            return np.array([trace, squares, spread, along])
-
         def shared(totals: Array) -> Array:
             _, _, spread, along = totals
             return np.asarray(along**2 + (spread - along) ** 2 / max(self._size - 1, 1))
 
         exact = list(self._over_high(of_high))
         high = sum((totals for totals, _ in exact), np.zeros((4, len(contrasts))))
-        every = sum(in_parallel(of_low, self._low), high)
+        every = high + self._sums_of_low(by_key)
         squares = every[1] + shared(every) - shared(high) + _sum_of_squared_products([part for _, part in exact])
         df: Array = np.where(every[0] > SINGULAR, np.maximum(every[0] ** 2 / squares, 1), np.nan)
         return df
+
+    def _sums_of_low(self, by_key: dict[bytes, Array]) -> Array:
+        if new := [key for key in by_key if key not in self._low_sums]:
+            contrasts = np.array([by_key[key] for key in new])
+            parts = in_parallel(lambda low: low.sums(self._units.z(low.portion, contrasts)), self._low)
+            self._low_sums |= dict(zip(new, sum(parts, np.zeros((4, len(new)))).T, strict=True))
+        return np.array([self._low_sums[key] for key in by_key]).T
 
     def _hotelling(self, contrasts: Array) -> float:
         """The Wishart df that matches the total variance of these orthonormal contrasts' covariance."""

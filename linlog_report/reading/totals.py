@@ -70,6 +70,8 @@ def _totals_in(values: Array) -> tuple[int, ...]:
 
 def _first_total(values: Array, fewest: int) -> int | None:
     above = np.nan_to_num(values[:-1])
-    is_sum = np.isclose(values[1:], np.cumsum(above), rtol=1e-6, atol=0) & (np.cumsum(above > 0) >= fewest)
-    is_sum &= values[1:] > np.maximum.accumulate(above)
-    return int(is_sum.argmax()) + 1 if is_sum.any() else None
+    records = np.flatnonzero(values[1:] > np.maximum.accumulate(above))  # which are few, unless the column is sorted
+    is_sum = np.isclose(values[records + 1], np.cumsum(above)[records], rtol=1e-6, atol=0)
+    return next(
+        (int(place) + 1 for place in records[is_sum] if np.count_nonzero(above[: place + 1] > 0) >= fewest), None
+    )
