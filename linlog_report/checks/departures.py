@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from linlog_report.blocks import over_rows, sum_over_rows
 from linlog_report.design.basis import independent_columns, triangular_factor
 from linlog_report.design.sample import Sample
 from linlog_report.inference.study import Study
@@ -116,10 +117,7 @@ def standardised(values: Array, sample: Sample) -> Array:
 def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sample, list[int]] | None:
     if not len(columns) or (sample.n_columns + len(columns)) * family.indices > MOST_PARAMETERS:
         return None
-    gram = sample.gram + LINEAR_RIDGE * sample.total_weight * np.eye(sample.n_columns)
-    rest = columns
-    for _ in range(2):  # the second round removes what the ridge left
-        rest = rest - np.linalg.solve(gram, sample.basis @ (rest * sample.weights).T).T @ sample.basis
+    rest = _residuals(sample, _residuals(sample, columns))  # the second round removes what the ridge left
     sizes = np.sqrt(rest**2 @ sample.weights)
     new = np.flatnonzero(sizes > 1e-6 * np.sqrt(columns**2 @ sample.weights))
     if not len(new):
@@ -131,6 +129,15 @@ def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sampl
         return None
     basis = np.vstack([sample.basis, rest[places] * math.sqrt(sample.total_weight)])
     return replace(sample, basis=basis), new[places].tolist()
+
+
+def _residuals(sample: Sample, columns: Array) -> Array:
+    """What the sample's design does not explain of each column."""
+    gram = sample.gram + LINEAR_RIDGE * sample.total_weight * np.eye(sample.n_columns)
+    size = len(sample), sample.n_columns + len(columns)
+    (moments,) = sum_over_rows(lambda rows: (sample.basis[:, rows] @ (columns[:, rows] * sample.weights[rows]).T,), *size)
+    coefficients = np.linalg.solve(gram, moments).T
+    return np.hstack(over_rows(lambda rows: columns[:, rows] - coefficients @ sample.basis[:, rows], *size))
 
 
 def _padded(fit: Fit[Family], added: int) -> Array:

@@ -98,24 +98,23 @@ def _by_statsmodels(likelihood: Likelihood, start: Array) -> Fit[LogisticFamily]
     is_plain = bool((sample.weights == 1).all())
     is_quick = len(sample) * len(start) ** 2 <= _MOST_WORK_FOR_OTHER_MODELS
     endog, exog, options = sample.classes, sample.basis.T, {}
-    if not isinstance(family, Multinomial):
+    is_logit = isinstance(family, Logit)
+    if not isinstance(family, Multinomial) or not ((is_plain or is_quick) if is_logit else (is_plain and is_quick)):
         return None
     with loading():
         from statsmodels.discrete import discrete_model
 
-    if is_plain and isinstance(family, Logit):
+    if is_plain and is_logit:
         model = discrete_model.Logit(endog, exog, hasconst=True, check_rank=False)
-    elif is_plain and is_quick:
+    elif is_plain:
         model = discrete_model.MNLogit(endog, exog, hasconst=True, check_rank=False)
-    elif is_quick and isinstance(family, Logit):
+    else:
         from statsmodels.genmod import families, generalized_linear_model
 
         model = generalized_linear_model.GLM(
             endog, exog, families.Binomial(), freq_weights=sample.weights, hasconst=True
         )
         options = {"max_start_irls": 0}
-    else:
-        return None
     try:
         # Its own callback warns of separation, which has been ruled out.
         result = model.fit(

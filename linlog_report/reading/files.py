@@ -9,6 +9,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,9 +46,10 @@ def load(source: Any) -> File:
     try:
         with _on_disk(source, name) as path:
             refuse_oversize(name, path.stat().st_size)
-            inner_name, data = _unpack(path, name)
-            with path.open("rb") as stream:
-                digest = hashlib.file_digest(stream, "sha256").hexdigest()
+            with path.open("rb") as stream, ThreadPoolExecutor(1) as pool:
+                hashing = pool.submit(hashlib.file_digest, stream, "sha256")
+                inner_name, data = _unpack(path, name)
+            digest = hashing.result().hexdigest()
     except FileNotFoundError as error:
         hint = "Check its spelling and its folder."
         if "://" in str(source):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlog_report.blocks import for_each_column
 from linlog_report.errors import Notice
 from linlog_report.names import listing, plural, quoted
 from linlog_report.table import Array, Table
@@ -20,7 +21,8 @@ def without_totals(table: Table) -> Table:
     if len(table.row_numbers) > _MOST_ROWS:
         return table
     numeric = [column for column in table.columns.values() if column.levels is None and column.origin is None]
-    chains = {column.name: chain for column in numeric if (chain := _totals_in(column.values))}
+    found = for_each_column(_totals_in, [column.values for column in numeric], len(table.row_numbers))
+    chains = {column.name: chain for column, chain in zip(numeric, found, strict=True) if chain}
     if not chains:
         # A mean in only a few of many columns is more likely a gap that was filled in.
         means = [quoted(column.name) for column in numeric if _ends_with_its_mean(column.values)]
@@ -69,7 +71,7 @@ def _totals_in(values: Array) -> tuple[int, ...]:
 
 
 def _first_total(values: Array, fewest: int) -> int | None:
-    above = np.nan_to_num(values[:-1])
+    above = np.where(np.isnan(values[:-1]), 0, values[:-1])
     records = np.flatnonzero(values[1:] > np.maximum.accumulate(above))  # which are few, unless the column is sorted
     is_sum = np.isclose(values[records + 1], np.cumsum(above)[records], rtol=1e-6, atol=0)
     return next(

@@ -28,20 +28,21 @@ def _page(job: WritingJob) -> str:
     drawn = job.drawer(
         [Drawing(chart, "page", FIGURE_WIDTH, f"{name}-{FIGURE_WIDTH}") for name, chart in figures.items()]
     )
-    template, assets = _template(), {"style": Markup(source("page.css")), "script": Markup(source("page.js"))}
+    assets = {"style": Markup(source("page.css")), "script": Markup(source("page.js"))}
+    # The text is set while the figures are drawn. It cannot imitate their places, as it is escaped.
+    places = {name: (Markup(f"<wide {name}>"), Markup(f"<narrow {name}>")) for name in figures}
+    text = _template().render(assets, document=job.document, pictures=places)
     pictures = {}
-    for name, (wide, narrow) in zip(figures, drawn(), strict=True):
-        job.once((name, "svg", FIGURE_WIDTH), wide.encode)  # so that a PDF need not draw it again
-        pictures[name] = Markup(wide), Markup(narrow)
-    return template.render(assets, document=job.document, pictures=pictures)
+    for name, svgs in zip(figures, drawn(), strict=True):
+        job.once((name, "svg", FIGURE_WIDTH), svgs[0].encode)  # so that a PDF need not draw it again
+        pictures |= dict(zip(places[name], svgs, strict=True))
+    return re.sub(r"<(wide|narrow) [^>]*>", lambda place: pictures[place[0]], text)
 
 
 @cache
 def _template() -> Template:
     jinja = environment(autoescape=True)
     jinja.filters["css_string"] = _css_string
-    for name in jinja.list_templates(filter_func=lambda name: name.endswith(".html") and not name.startswith("app")):
-        jinja.get_template(name)  # compiled while the figures are drawn
     return jinja.get_template("page.html")
 
 
