@@ -81,7 +81,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     seen = meanwhile(lambda: views.summarise(study, held_out, contrast, splined), cells)
     progress("Checking the conclusions")
     linear, logistic = summaries()
-    evidence = Evidence(study, design, logistic, contrast, held_out)
+    evidence = Evidence(study, design, linear, logistic, contrast, held_out)
     predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
 
     validation, validation_notices = validate(study, second) if second else (None, [])

@@ -135,7 +135,9 @@ def _residuals(sample: Sample, columns: Array) -> Array:
     """What the sample's design does not explain of each column."""
     gram = sample.gram + LINEAR_RIDGE * sample.total_weight * np.eye(sample.n_columns)
     size = len(sample), sample.n_columns + len(columns)
-    (moments,) = sum_over_rows(lambda rows: (sample.basis[:, rows] @ (columns[:, rows] * sample.weights[rows]).T,), *size)
+    (moments,) = sum_over_rows(
+        lambda rows: (sample.basis[:, rows] @ (columns[:, rows] * sample.weights[rows]).T,), *size
+    )
     coefficients = np.linalg.solve(gram, moments).T
     return np.hstack(over_rows(lambda rows: columns[:, rows] - coefficients @ sample.basis[:, rows], *size))
 

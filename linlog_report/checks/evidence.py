@@ -10,13 +10,14 @@ from linlog_report.inference.study import Study
 from linlog_report.options import shell_word
 from linlog_report.results.compared import Contrast
 from linlog_report.results.data import Expression
-from linlog_report.results.models import Logistic, Side
+from linlog_report.results.models import Linear, Logistic, Side
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     study: Study
     design: Design
+    linear: Linear
     logistic: Logistic | None
     contrast: Contrast
     held_out: HeldOut | None

@@ -13,14 +13,13 @@ _MANY = 0.1  # of the rows
 def impossible_predictions(evidence: Evidence) -> ImpossiblePredictions | None:
     """A number that is never negative is listed only if a prediction is."""
     study, contrast, held_out = evidence.study, evidence.contrast, evidence.held_out
-    sample, is_number = study.sample, study.outcome.cut is not None
-    fitted = study.linear_units.mean(sample.basis)
+    fit, is_number = evidence.linear.fit, study.outcome.cut is not None
     limits = (0, math.inf) if is_number else study.linear.family.limits
-    below, above = (fitted < limits[0] - 1e-9).any(axis=0), (fitted > limits[1] + 1e-9).any(axis=0)
-    outside = sample.count @ (below | above)
-    if is_number and (sample.y.min() < 0 or not outside):
+    beyond = fit.below, 0 if is_number else fit.above
+    outside = sum(beyond) if math.isnan(fit.outside_unit_interval) else fit.outside_unit_interval
+    if is_number and not outside > 0:
         return None
-    answer: Answer = "predictions" if outside >= _MANY * sample.n else "no"
+    answer: Answer = "predictions" if outside >= _MANY * study.sample.n else "no"
     skill = math.nan
     if outside and held_out and contrast.cross_validation and not is_number:
         confidence, predictions = study.spec.confidence, held_out.predictions
@@ -31,5 +30,4 @@ def impossible_predictions(evidence: Evidence) -> ImpossiblePredictions | None:
                 contrast.cross_validation, gain=held_out.gain(predictions["logistic"].mean, raw, confidence)
             )
             answer = "yes" if decide(False, folds, math.nan) == "logistic_better" else answer
-    beyond = float(sample.count @ below), float(sample.count @ above)
-    return ImpossiblePredictions(Judgement(answer), limits, beyond, (fitted.min(), fitted.max()), skill)
+    return ImpossiblePredictions(Judgement(answer), limits, beyond, (fit.lowest, fit.highest), skill)

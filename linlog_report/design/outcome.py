@@ -36,6 +36,7 @@ class _Coding:
     scores: Sequence[float] = ()
     notices: list[Notice] = field(default_factory=list)
     event_guessed: bool = False
+    is_amount: bool = False
 
 
 def code_outcome(rows: UsedRows, spec: Spec, choices: Choices) -> tuple[Outcome, Array, Array, list[Notice]]:
@@ -66,6 +67,7 @@ def code_outcome(rows: UsedRows, spec: Spec, choices: Choices) -> tuple[Outcome,
         cut=coding.cut,
         scores=tuple(coding.scores),
         event_guessed=coding.event_guessed,
+        is_amount=coding.is_amount,
     )
     return outcome, coding.y, coding.classes, notices + coding.notices
 
@@ -261,9 +263,10 @@ def _continuous(column: Column, rows: UsedRows, spec: Spec, choices: Choices) ->
         )
     signs = (_SIGN[_OPPOSITE[cut.operator]], _SIGN[cut.operator])
     names = [f"{column.name} {sign} {number_text(cut.value)}" for sign in signs]
-    label, value = choices.label(column), cut.value
-    match rows.outcome_expression:
+    label, value, expression = choices.label(column), cut.value, rows.outcome_expression
+    is_amount = bool(y.min() >= 0) and not (expression[0] == "call" and expression[1] in LOG_BASES)
+    match expression:
         case ("call", function, ("column", name)) if function in LOG_BASES:  # readers think in the column's own units
             label, value = choices.labels[name], LOG_BASES[function] ** value
     labels = [f"{label} {sign} {compact(value)}" for sign in signs]
-    return _Coding(y, classes, names, labels, cut=cut, notices=notices)
+    return _Coding(y, classes, names, labels, cut=cut, notices=notices, is_amount=is_amount)

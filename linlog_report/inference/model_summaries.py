@@ -86,7 +86,7 @@ def linear_fit(study: Study, fit: Fit[LinearFamily]) -> LinearFit:
     fitted, (lowest, highest) = fit.mean(sample.basis), family.limits
     is_probability = family.limits == (0, 1)
     if math.isinf(lowest):
-        lowest = 0 if sample.y.min() >= 0 else math.nan
+        lowest = 0 if study.outcome.is_amount else math.nan
     below, above = (fitted < lowest - _ROUNDING).any(axis=0), (fitted > highest + _ROUNDING).any(axis=0)
     df, slopes, unexplained = max(sample.n - sample.n_columns, 1), sample.n_columns - 1, fit.sse / fit.total_squares
     has_f = _has_likelihood(study) and family.indices == 1 and not fit.exact

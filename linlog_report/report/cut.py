@@ -104,7 +104,7 @@ def verdict_for_number(results: Results) -> tuple[str, ...]:
     if held_out := results.held_out_measures.get("linear", {}).get("r_squared"):
         share = explained_share(held_out.estimate, int(held_out.estimate < 0.1))
         explains += f" ({share} in held-out {units(results)})"
-    if fit.below > 0 and not wording(results).leading.scale.log_base:  # a logarithm may be negative
+    if fit.below > 0:
         explains += f", but puts {how_many(results, fit.below)} below 0, impossible for a count or an amount"
     if ratio <= 1 / conventions.COSTLY_CUT:
         return (

@@ -11,7 +11,7 @@ from linlog_report.report.teaching import calculator_block
 from linlog_report.report.validation import validation_blocks
 from linlog_report.report.wording import SCORES, wording
 from linlog_report.results import Results
-from linlog_report.results.models import Band, LinearPredictions, LogisticPredictions, Predictions
+from linlog_report.results.models import Band, LinearPredictions, LogisticPredictions, NewRowRange, Predictions
 
 _MOST_SHOWN = 20
 _IMPOSSIBLE = "‡"
@@ -50,11 +50,18 @@ def prediction_table(results: Results, predictions: Predictions) -> ReportTable:
         rows=rows,
         note=sentences(
             classifying,
+            _range_note(results.new_row_range) if results.new_row_range else "",
             "A typical value is a geometric mean." if words.leading.scale.log_base else "",
             f"{_IMPOSSIBLE} Impossible: a straight line has no floor or ceiling." if is_marked else "",
             _assumed(results, predictions, shown),
         ),
     )
+
+
+def _range_note(spread: NewRowRange) -> str:
+    width = "is wider where the residuals are larger" if spread.follows_spread else "assumes an equal spread"
+    shape = "follows the residuals’ own shape" if spread.follows_shape else "assumes normal residuals"
+    return f"The range for one row {width}, and {shape}."
 
 
 def _described(results: Results, predictions: Predictions, position: int) -> str:

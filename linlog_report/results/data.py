@@ -99,6 +99,7 @@ class Outcome:
     cut: Cut | None = None
     scores: tuple[float, ...] = ()  # what the linear model fits for each ordinal class
     event_guessed: bool = False
+    is_amount: bool = False  # a number that is never negative here; not a logarithm, which may be
 
     @property
     def two_classes(self) -> bool:

@@ -14,6 +14,7 @@ from linlog_report.cli import main
 from linlog_report.report.chart import Points
 from linlog_report.report.document import Bullets, Command, Figure, ReportTable, plain
 from linlog_report.report.findings import findings
+from linlog_report.results.checked import ImpossiblePredictions
 
 
 def two_by_two(events, **options):
@@ -171,6 +172,22 @@ def test_the_verdict_does_not_call_a_negative_logarithm_impossible():
 
     assert frame.amount.min() > 1 and report.results.linear.fit.lowest < 0
     assert "impossible" not in verdict(report)
+    assert not any(isinstance(check, ImpossiblePredictions) for check in report.results.checks)
+    assert report.to_dict()["linear"]["fit"]["below"] is None
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({}, "is wider where the residuals are larger, and follows the residuals’ own shape"),
+        ({"se": "classical"}, "assumes an equal spread, and assumes normal residuals"),
+    ],
+)
+def test_the_predictions_say_how_the_range_for_one_row_was_made(options, said):
+    x = np.linspace(1, 10, 400)
+    frame = pd.DataFrame({"x": x, "y": x + x * np.random.default_rng(0).exponential(size=400)})
+
+    assert said in section(analyze(frame, "y", predict="x=5", **options), "prediction")
 
 
 def test_the_regions_do_not_blame_a_logistic_model_that_has_no_estimates():
