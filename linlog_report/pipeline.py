@@ -125,7 +125,6 @@ def _recipe(design: Design, study: Study) -> Recipe:
         columns=layout.columns,
         term_labels={term: layout.term_label(term) for term in layout.terms} | group_means,
         curves=layout.curves,
-        whole_terms=frozenset(filter(layout.has_its_parts, layout.terms)),
         empty_cells=study.empty_cells,
         unmeasured=unmeasured_columns(layout, study.lone_levels),
         where=roles.where,

@@ -48,7 +48,7 @@ def inflation(sample: Sample, groups: Mapping[str, list[int]]) -> dict[str, floa
     """Each group of design columns against the other groups: det(its covariance) × det(its part of the inverse)."""
     positions = [position for group in groups.values() for position in group]
     # The basis is orthonormal and starts with the intercept, so these rows hold the centred columns' geometry.
-    centred = solve_triangular(sample.to_basis, np.eye(sample.n_columns), lower=True)[positions, 1:]
+    centred = sample.to_design[positions, 1:]
     factor = _triangle((centred / np.hypot.reduce(centred, axis=1)[:, None]).T)
     inverse = solve_triangular(factor, np.eye(len(factor))).T
     found, start = {}, 0

@@ -31,7 +31,7 @@ class Evidence:
     def sides(self) -> tuple[Side, ...]:
         """The models that conclusions are drawn from, the one that suits the outcome first."""
         study = self.study
-        if study.logistic is None or (study.outcome.cut and not study.spec.cut):
+        if study.logistic is None or study.has_default_cut:
             return ("linear",)
         return ("linear", "logistic") if study.outcome.cut else ("logistic", "linear")
 

@@ -8,7 +8,7 @@ import numpy as np
 from linlog_report.checks.conclusions import judge_other_rows, refit
 from linlog_report.checks.evidence import Evidence
 from linlog_report.design.sample import Sample
-from linlog_report.inference.resampling import MOST_PEOPLE
+from linlog_report.inference.resampling import MOST_WORKING_CASES
 from linlog_report.inference.views.diagnostics import influences, shortlist
 from linlog_report.results.checked import NO, InfluentialRows, Judgement, Statistic
 from linlog_report.results.conventions import LARGE_DISTANCE
@@ -22,7 +22,7 @@ _SLIGHT_MOVE, _SLIGHT_MOVE_IN_LARGE_DATA = 0.1, 0.25
 
 def influential_rows(evidence: Evidence) -> InfluentialRows:
     study, sample = evidence.table, evidence.study.sample
-    rows = shortlist(study) if len(sample) > MOST_PEOPLE else np.arange(len(sample))
+    rows = shortlist(study) if len(sample) > MOST_WORKING_CASES else np.arange(len(sample))
     measured = influences(study, study.sample.take(rows) if len(rows) < len(sample) else study.sample)
     distances = {side: np.nan_to_num(influence.cooks_distance) for side, influence in measured.items()}
     statistics = tuple(Statistic(side, "cooks_distance", float(one.max())) for side, one in distances.items())

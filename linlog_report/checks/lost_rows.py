@@ -1,9 +1,6 @@
 """Where gaps cost over a tenth of the rows: what a few imputations would change."""
 
 import math
-from dataclasses import replace
-
-import numpy as np
 
 from linlog_report.checks.conclusions import judge_other_rows, refit
 from linlog_report.checks.evidence import Evidence
@@ -30,10 +27,10 @@ def lost_rows(evidence: Evidence) -> LostRows | None:
         for shift in refit(evidence, sample, sides).shifts
         if shift.effect.variable.levels[:1] == sample.layout.variables[shift.effect.variable.name].levels[:1]
     ]
-    complete = np.flatnonzero(~np.any([np.zeros(len(sample), dtype=bool), *sample.imputed.values()], axis=0))
+    complete = sample.complete_rows()
     is_sampled = len(complete) < len(study.sample)
     if is_sampled:  # a sample differs from the whole by chance too, so it is set against its own complete rows
-        own = replace(sample, completions=()).take(complete).with_layout(sample.layout)
+        own = complete.with_layout(sample.layout)
         before = {(one.after.term, one.after.level): one.after for one in refit(evidence, own, sides).shifts}
         shifts = [
             one._replace(before=before[key]) for one in shifts if (key := (one.after.term, one.after.level)) in before

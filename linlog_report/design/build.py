@@ -111,7 +111,7 @@ def _design(roles: Roles, stack: Stack | None) -> Design:
 
     encoded = encode(rows, roles, choices)
     layout = encoded.layout(encoded.roles.formula.terms, roles.formula.predictors)
-    limit_coefficients(len(outcome.classes) if outcome.kind == "nominal" else 2, len(layout.columns), outcome.name)
+    limit_coefficients(len(outcome.outputs), len(layout.columns), outcome.name)
     _require_more_cases_than_columns(layout, rows)
     sample = _sample(rows, layout, encoded.values, y, classes)
     _require_answerable(encoded.roles, sample.layout)

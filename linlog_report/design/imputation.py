@@ -93,8 +93,7 @@ class _Target:
 
     def __init__(self, name: str, missing: Array, layout: Layout, values: Values, design: StudyDesign) -> None:
         self.name, self.gaps, self.observed = name, np.flatnonzero(missing), np.flatnonzero(~missing)
-        own = [place for place in layout.using[name] if columns_in(*layout.columns[place].factors) == [name]]
-        columns = _standardised(layout.matrix(values, len(missing), own)[:, self.observed])
+        columns = _standardised(layout.matrix(values, len(missing), layout.own_columns(name))[:, self.observed])
         variances, directions = np.linalg.eigh(columns @ columns.T / len(self.observed))
         varies = variances > 1e-9
         self.columns = np.zeros((max(varies.sum(), 1), len(missing)))  # 0 in the gaps, so that sums skip them

@@ -120,7 +120,7 @@ class Layout:
 
         Added beside that term, it gives the two columns that bend. Its knots come from these values.
         """
-        own = [term for term in self.terms.values() if len(term) == 1 and columns_in(*term) == [name]]
+        own = [term for term in self.own_terms(name) if len(term) == 1]
         if len(own) != 1 or self.variables[name].kind != "number" or is_curve(own[0][0]):
             return None
         try:
@@ -133,10 +133,16 @@ class Layout:
         line = _straight_term(spline)
         return [spline if _straight_term(term) == line else term for term in self.terms.values()]
 
-    def has_its_parts(self, label: str) -> bool:
-        """Only then does a test of the term ask whether effects vary: in `g + g:x` it asks whether x has any."""
-        term, present = frozenset(self.terms[label]), set(map(frozenset, self.terms.values()))
-        return len(term) == 1 or all(term - {factor} in present for factor in term)
+    def own_columns(self, name: str) -> list[int]:
+        """The positions of the columns that depend on this variable and no other."""
+        return [place for place in self.using[name] if columns_in(*self.columns[place].factors) == [name]]
+
+    def own_terms(self, name: str) -> list[Term]:
+        return [term for term in self.terms.values() if columns_in(*term) == [name]]
+
+    def has_curve(self, name: str) -> bool:
+        """Whether it is a number with several columns of its own."""
+        return self.variables[name].kind == "number" and len(self.own_columns(name)) > 1
 
     def keeping(self, positions: Sequence[int]) -> "Layout":
         columns = tuple(self.columns[position] for position in positions)

@@ -10,6 +10,7 @@ from linlog_report.design.expressions import COMPARISONS
 from linlog_report.design.limits import MOST_CLASSES
 from linlog_report.design.outcome_words import event_level, numbered_order, scale_order
 from linlog_report.design.rows import UsedRows
+from linlog_report.design.sample import Completion, Sample
 from linlog_report.design.variables import levels_in_use, recode
 from linlog_report.design.weighted import averaged_quantiles
 from linlog_report.errors import InputError, Notice
@@ -70,6 +71,11 @@ def code_outcome(rows: UsedRows, spec: Spec, choices: Choices) -> tuple[Outcome,
         is_amount=coding.is_amount,
     )
     return outcome, coding.y, coding.classes, notices + coding.notices
+
+
+def as_observed(outcome: Outcome, table: Sample | Completion) -> tuple[tuple[str, ...], Array]:
+    """The outcome's levels and its codes; or no levels, and its numbers."""
+    return ((), table.y) if outcome.cut else (outcome.class_labels, table.classes)
 
 
 def beyond(values: Array, cut: Cut) -> Array:

@@ -70,7 +70,7 @@ def choose_rows(roles: Roles) -> UsedRows:
         chosen = positions = np.repeat(positions, 2)[occurs]
         count = count[occurs]
     if count.sum() > _MOST_CASES:
-        raise InputError("The counts add up to over a million million people.", "Check --frequency and --trials.")
+        raise InputError("The counts add up to over a million million cases.", "Check --frequency and --trials.")
 
     are_named = roles.spec.predictors or roles.spec.formula or roles.spec.block
     named = roles.columns if are_named else roles.design.values()

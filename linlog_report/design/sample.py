@@ -92,10 +92,14 @@ class Sample:
         return gram
 
     @cached_property
+    def to_design(self) -> Array:
+        """Each design column as a mixture of the basis columns."""
+        return np.asarray(solve_triangular(self.to_basis, np.eye(self.n_columns), lower=True))
+
+    @cached_property
     def column_sds(self) -> Array:
         """Of the design columns, which mix basis columns of mean 0 and mean square 1. Not for a part of a sample."""
-        mixes = solve_triangular(self.to_basis, np.eye(self.n_columns), lower=True)[:, 1:]
-        sds: Array = np.hypot.reduce(mixes, axis=1, initial=0) * np.sqrt(self.n / (self.n - 1))
+        sds: Array = np.hypot.reduce(self.to_design[:, 1:], axis=1, initial=0) * np.sqrt(self.n / (self.n - 1))
         return sds
 
     def values_in(self, rows: Array | slice) -> dict[str, Array]:
@@ -117,6 +121,11 @@ class Sample:
             completions=tuple(table.take(rows) for table in self.completions),
             imputed={name: gaps[rows] for name, gaps in self.imputed.items()},
         )
+
+    def complete_rows(self) -> "Sample":
+        """Those in which nothing was imputed."""
+        has_gap = np.any([np.zeros(len(self), dtype=bool), *self.imputed.values()], axis=0)
+        return replace(self, completions=()).take(np.flatnonzero(~has_gap))
 
     def counted(self, count: Array) -> "Sample":
         """The same rows with other counts. A count of 0 leaves a row out without copying the basis."""

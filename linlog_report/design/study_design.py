@@ -12,17 +12,17 @@ from scipy import sparse
 from linlog_report.blocks import in_parallel, row_blocks, sum_over_rows
 from linlog_report.table import Array
 
-# Quantities × rows, for one person in each of a block of rows.
-PerPerson = Callable[[slice], Array]
+# Quantities × rows, for one case in each of a block of rows.
+PerCase = Callable[[slice], Array]
 _BY_ROW = ("count", "sampling_weights", "cluster", "strata", "groups")
 
 
 @dataclass(frozen=True)
 class StudyDesign:
-    """A row stands for `count` people. The independent units are the clusters or, without any, the people."""
+    """A row stands for `count` cases. The independent units are the clusters or, without any, the cases."""
 
     count: Array
-    sampling_weights: Array | None = None  # they average 1 a person
+    sampling_weights: Array | None = None  # they average 1 a case
     cluster: Array | None = None  # coded from 0, as are the next two
     strata: Array | None = None
     groups: Array | None = None  # those of --within
@@ -61,7 +61,7 @@ class StudyDesign:
 
     @property
     def is_simple(self) -> bool:
-        """Whether people are independent and of equal weight, as a likelihood assumes."""
+        """Whether cases are independent and of equal weight, as a likelihood assumes."""
         return self.cluster is None and self.sampling_weights is None
 
     @cached_property
@@ -74,10 +74,10 @@ class StudyDesign:
         parts = {name: values[rows] for name in _BY_ROW if (values := getattr(self, name)) is not None}
         return replace(self, **parts)
 
-    def cluster_totals(self, per_person: PerPerson, width: int) -> Array:
-        """Clusters × quantities. `per_person` holds about `width` numbers a row on the way."""
+    def cluster_totals(self, per_case: PerCase, width: int) -> Array:
+        """Clusters × quantities. `per_case` holds about `width` numbers a row on the way."""
         assert self.cluster is not None
-        return _totals_by(self.cluster, self.count, per_person, width)
+        return _totals_by(self.cluster, self.count, per_case, width)
 
     def group_means(self, values: Array) -> Array:
         """For each row, the weighted mean of the values in its group of --within."""
@@ -91,27 +91,27 @@ class StudyDesign:
         return np.maximum(np.bincount(self.groups, self.weights), 1e-300)
 
     def sum_over_units(
-        self, per_person: PerPerson, reduce: Callable[[Array, Array], Sequence[Any]], width: int
+        self, per_case: PerCase, reduce: Callable[[Array, Array], Sequence[Any]], width: int
     ) -> list[Any]:
-        """The sum of `reduce(values, count)` over people or, if there are any, over cluster totals."""
+        """The sum of `reduce(values, count)` over cases or, if there are any, over cluster totals."""
         if self.cluster is None:
-            return sum_over_rows(lambda rows: reduce(per_person(rows), self.count[rows]), len(self.count), width)
+            return sum_over_rows(lambda rows: reduce(per_case(rows), self.count[rows]), len(self.count), width)
         is_present = np.bincount(self.cluster, self.count) > 0
-        return list(reduce(self.cluster_totals(per_person, width).T, is_present.astype(float)))
+        return list(reduce(self.cluster_totals(per_case, width).T, is_present.astype(float)))
 
-    def covariance_of_total(self, influence: PerPerson, width: int) -> Array:
-        """The covariance of a statistic, from each person's weighted influence on it. The influences sum to 0.
+    def covariance_of_total(self, influence: PerCase, width: int) -> Array:
+        """The covariance of a statistic, from each case's weighted influence on it. The influences sum to 0.
 
         Units vary about their stratum's mean, with the factor m / (m − 1) for its m units, as in R's survey package.
-        A stratum's only unit varies about the grand mean. Independent people of equal weight get no factor.
+        A stratum's only unit varies about the grand mean. Independent cases of equal weight get no factor.
         """
         return self._variation(influence, width, lambda values, factor: (values * factor) @ values.T)
 
-    def variance_of_total(self, influence: PerPerson, width: int) -> Array:
+    def variance_of_total(self, influence: PerCase, width: int) -> Array:
         """The diagonal of `covariance_of_total`."""
         return self._variation(influence, width, lambda values, factor: (values * values) @ factor)
 
-    def _variation(self, influence: PerPerson, width: int, squares: Callable[[Array, Array], Array]) -> Array:
+    def _variation(self, influence: PerCase, width: int, squares: Callable[[Array, Array], Array]) -> Array:
         if self.cluster is None:
             values, count = influence, self.count
             strata = np.zeros(len(count), dtype=np.intp) if self.strata is None else self.strata
@@ -133,14 +133,14 @@ class StudyDesign:
         return centred
 
 
-def _totals_by(codes: Array, count: Array, per_person: PerPerson, width: int) -> Array:
+def _totals_by(codes: Array, count: Array, per_case: PerCase, width: int) -> Array:
     def in_block(rows: slice) -> tuple[Array | slice, Array]:
         own = codes[rows]
         low, high = own.min(), own.max() + 1
         # Codes lie close together where there are few of them, or the rows are sorted by them.
         member, present = (own - low, slice(low, high)) if high - low <= len(own) else pd.factorize(own)
         members = sparse.csc_array((count[rows], member, np.arange(len(own) + 1)), (member.max() + 1, len(own)))
-        return present, members @ per_person(rows).T
+        return present, members @ per_case(rows).T
 
     totals = np.empty(0)
     for present, part in in_parallel(in_block, row_blocks(len(codes), width)):

@@ -42,7 +42,7 @@ class Change(NamedTuple):
     difference: Array  # columns × rows
 
 
-class Settings:
+class SweptRows:
     """Rebuilds only the design columns that a setting changes, a block of rows at a time.
 
     Every setting of a sweep gets the change to its first value, and then only what sets it apart from that. So a
@@ -122,7 +122,7 @@ class Settings:
 
 def average_predictions(fit: Fit[Family], sample: Sample, sweeps: Sequence[Sweep]) -> Averages:
     """The mean prediction over the rows in each setting, and its gradient."""
-    family, settings = fit.family, Settings(sample, sweeps)
+    family, settings = fit.family, SweptRows(sample, sweeps)
     if not sweeps:
         return _no_averages(fit)
     if isinstance(family, LinearFamily):  # a line's mean prediction is its prediction at the mean row

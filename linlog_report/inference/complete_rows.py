@@ -1,11 +1,8 @@
 """What imputation changed: the estimates from the complete rows alone, and each term's missing information."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linlog_report.inference.coefficients import coefficients, logistic_coefficients
-from linlog_report.inference.comparison import as_shown, compare_effects
 from linlog_report.inference.model_summaries import linear_coefficients
 from linlog_report.inference.study import Study, refit
 from linlog_report.models.family import Family
@@ -18,15 +15,15 @@ def describe_pooling(study: Study) -> Pooled | None:
     if not study.imputations:
         return None
     linear, logistic = (_missing_information(study, fit) for fit in (study.linear_units, study.logistic))
-    return Pooled(len(study.imputations), linear, logistic, complete_rows(study))
+    return Pooled(linear, logistic, complete_rows(study))
 
 
 def complete_rows(study: Study) -> CompleteRows | None:
     """None where those rows are not known, or are too few to fit the same model."""
-    sample = replace(study.sample, completions=())
+    sample = study.sample
     if not sample.imputed:
         return None
-    part = sample.take(np.flatnonzero(~np.any(list(sample.imputed.values()), axis=0)))
+    part = sample.complete_rows()
     if part.n <= sample.n_columns + 1 or len(np.unique(part.classes)) < len(study.outcome.classes):
         return None
     part = part.with_layout(sample.layout)
@@ -37,7 +34,6 @@ def complete_rows(study: Study) -> CompleteRows | None:
         n=part.n,
         linear=linear_coefficients(plain, plain.linear_units),
         logistic=logistic_coefficients(plain, plain.logistic, part) if plain.logistic else (),
-        effects=as_shown(plain, compare_effects(plain, difference=False)),
     )
 
 

@@ -16,7 +16,7 @@ from linlog_report.inference.tree import fit_tree, tree_features, tree_probabili
 from linlog_report.models.engine.likelihood import Likelihood
 from linlog_report.models.engine.optimiser import maximise
 from linlog_report.models.estimates import critical_value
-from linlog_report.models.family import reaches
+from linlog_report.models.family import likeliest
 from linlog_report.models.logistic import RIDGE
 from linlog_report.models.logistic_families import CumulativeLogit, LogisticFamily
 from linlog_report.models.pairing import pair_for
@@ -69,7 +69,7 @@ def hold_out(study: Study) -> HeldOut | None:
     """
     outcome, sample = study.outcome, study.working
     if sample.imputed:
-        sample = replace(sample, completions=()).take(np.flatnonzero(~np.any(list(sample.imputed.values()), axis=0)))
+        sample = sample.complete_rows()
         counts = np.bincount(sample.classes, sample.count, len(outcome.classes))
         outcome = replace(outcome, class_counts=tuple(counts.tolist()))
     is_costly = is_costly_to_refit(study)
@@ -129,7 +129,7 @@ def predict_folds(
 
     def from_shares(shares: Array) -> tuple[Array, Array, Array]:
         mean = logistic.scale @ shares
-        return mean, mean, reaches(shares[1], threshold) if classes == 2 else shares.round(10).argmax(axis=0)
+        return mean, mean, likeliest(shares, threshold)
 
     def predict(model: str, train: Sample, repeat: int, test: Array) -> tuple[Array, Array, Array]:
         if model == "baseline":

@@ -8,6 +8,7 @@ import numpy as np
 
 from linlog_report.blocks import for_each_column
 from linlog_report.design.build import Design
+from linlog_report.design.outcome import as_observed
 from linlog_report.design.rows import UsedRows
 from linlog_report.inference.imputed_values import describe_imputation
 from linlog_report.inference.study import Study
@@ -19,7 +20,7 @@ def describe_data(study: Study, design: Design) -> Data:
     table, rows = design.table, design.rows
     labels = {name: design.choices.label(table.columns[name]) for name in design.roles.modelled}
     sample = study.sample
-    strata, groups = sample.design.strata, sample.design.groups
+    strata = sample.design.strata
     compared = [table.columns[name] for name in labels] if rows.dropped.any() else []
     return Data(
         rows_read=len(table.row_numbers),
@@ -28,7 +29,6 @@ def describe_data(study: Study, design: Design) -> Data:
         n=sample.n,
         clusters=sample.clusters,
         strata=None if strata is None else int(np.count_nonzero(np.bincount(strata))),
-        groups=None if groups is None else int(groups.max()) + 1,
         labels=labels,
         gaps=rows.gaps,
         dropped=tuple(row for column in compared for row in _dropped_against_kept(column, rows)),
@@ -51,17 +51,8 @@ def _description(design: Design) -> Description:
     everyone = _sizes(codes, sample.count, sample.weights, len(groups))
 
     def summary(variable: Variable | None) -> ColumnSummary:
-        if variable is not None:
-            name, label, levels, values = (
-                variable.name,
-                variable.label,
-                variable.level_labels,
-                sample.values[variable.name],
-            )
-        elif outcome.cut:
-            name, label, levels, values = outcome.name, outcome.label, (), sample.y
-        else:
-            name, label, levels, values = outcome.name, outcome.label, outcome.class_labels, sample.classes
+        name, label = (variable or outcome).name, (variable or outcome).label
+        levels, values = (variable.level_labels, sample.values[name]) if variable else as_observed(outcome, sample)
         known = ~sample.imputed[name] if name in sample.imputed else slice(None)
         observed = values[known], codes[known], sample.count[known], sample.weights[known]
         gaps = design.rows.gaps.get(name, 0)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report.design.sample import Sample
-from linlog_report.inference.averages import Settings
+from linlog_report.inference.averages import SweptRows
 from linlog_report.inference.effects import AverageEffects, EffectPlan
 from linlog_report.models.estimates import Estimates
 from linlog_report.models.family import Family
@@ -30,7 +30,7 @@ def differences(
     (Mize, Doan and Long 2019). A Wald interval from it covers as little as 80%, so the variance that is used allows
     for each row's leverage, and its degrees of freedom for how few units carry it.
     """
-    settings = Settings(sample, plan.sweeps)
+    settings = SweptRows(sample, plan.sweeps)
     gaps = averages[1].values - averages[0].values
     signs, is_constant = (-1, 1), [plan.is_constant(fit, sample) for fit in fits]
     throughs = [sign * one.gradients @ fit.bread for sign, fit, one in zip(signs, fits, averages, strict=True)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from linlog_report.design.layout import term_name
 from linlog_report.design.sample import Sample
-from linlog_report.inference.averages import Settings, Sweep, average_predictions, average_slopes
+from linlog_report.inference.averages import Sweep, SweptRows, average_predictions, average_slopes
 from linlog_report.models.estimates import Estimates
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
@@ -80,7 +80,7 @@ class EffectPlan:
         is_straight = isinstance(fit.family, LinearFamily)
         return is_straight and all(sample.layout.stands_alone(sweep.variable) for sweep in self.sweeps)
 
-    def by_row(self, fit: Fit[Family], sample: Sample, settings: Settings, rows: slice) -> Array:
+    def by_row(self, fit: Fit[Family], sample: Sample, settings: SweptRows, rows: slice) -> Array:
         """Each row's own effects: (effects · outputs) × rows."""
         family, slopes = fit.family, np.zeros(())
         if self.columns:
@@ -97,7 +97,7 @@ class EffectPlan:
         """
         if self.is_constant(fit, sample):
             return np.zeros(len(effects))
-        settings = Settings(sample, self.sweeps)
+        settings = SweptRows(sample, self.sweeps)
 
         def deviations(rows: slice) -> Array:
             gaps = self.by_row(fit, sample, settings, rows)

@@ -17,6 +17,6 @@ def empty_cells(sample: Sample) -> tuple[Combination, ...]:
     for names in dict.fromkeys(names for names in crossings if len(names) > 1):
         shape = [len(variables[name].levels) for name in names]
         cells = np.ravel_multi_index([sample.values[name].astype(np.intp) for name in names], shape)
-        people = np.bincount(cells, sample.count, minlength=math.prod(shape)).reshape(shape)
-        found += [tuple(zip(names, codes, strict=True)) for codes in np.argwhere(people == 0).tolist()]
+        cases = np.bincount(cells, sample.count, minlength=math.prod(shape)).reshape(shape)
+        found += [tuple(zip(names, codes, strict=True)) for codes in np.argwhere(cases == 0).tolist()]
     return tuple(found)

@@ -4,6 +4,7 @@ import numpy as np
 
 from linlog_report.design.build import Design
 from linlog_report.design.imputation import cycles_for, nearest_donors
+from linlog_report.design.outcome import as_observed
 from linlog_report.design.sample import Completion
 from linlog_report.results.missing_values import GapPattern, Imputation, ImputedColumn
 from linlog_report.table import Array
@@ -33,8 +34,8 @@ def _imputed_column(design: Design, name: str) -> ImputedColumn:
     sample, outcome, gaps = design.sample, design.outcome, design.sample.imputed[name]
     tables = [Completion(sample.values, sample.y, sample.classes), *sample.completions]
     if name == outcome.name:
-        label, levels = outcome.label, () if outcome.cut else outcome.class_labels
-        columns = [table.y if outcome.cut else table.classes for table in tables]
+        label, (levels, _) = outcome.label, as_observed(outcome, sample)
+        columns = [as_observed(outcome, table)[1] for table in tables]
     else:
         variable = design.by.get(name) or sample.layout.variables[name]
         label, levels = variable.label, variable.level_labels

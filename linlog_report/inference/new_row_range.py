@@ -19,7 +19,7 @@ _ROWS_A_BIN, _MOST_BINS = 30, 12
 
 
 def new_row_range(fit: Fit[LinearFamily], rows: Sample, residual_df: float, confidence: float) -> NewRowRange:
-    """`rows` has one row a person, and may be a part of the fit's sample. Classical errors get the textbook's range."""
+    """`rows` has one row a case, and may be a part of the fit's sample. Classical errors get the textbook's range."""
     sigma = math.sqrt(fit.sse / residual_df)
     reach = critical_value(confidence, residual_df)
     textbook = NewRowRange(np.zeros(rows.n_columns), np.zeros(1), np.array([sigma]), reach, reach)

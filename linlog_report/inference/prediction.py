@@ -48,7 +48,7 @@ def predict(study: Study, values: Mapping[str, Array]) -> Predictions:
     )
     if study.logistic is None:
         return Predictions(complete, assumed, linear, None)
-    logistic = LogisticPredictions(Band(*found["mean"]), Band(*found["classes"]), found["score"], found["class"])
+    logistic = LogisticPredictions(Band(*found["mean"]), Band(*found["classes"]), found["class"])
     return Predictions(complete, assumed, linear, logistic)
 
 
@@ -102,10 +102,9 @@ def _logistic(study: Study, fit: Fit[LogisticFamily], basis: Array) -> dict[str,
         return sigmoid(_stacked(interval(log_odds, errors.reach(slopes))))
 
     classes = shares(*family.log_odds_and_slope(index, extras))
-    found = {"classes": classes, "score": index, "class": family.classify(index, extras, study.spec.threshold)}
+    found = {"classes": classes, "class": family.classify(index, extras, study.spec.threshold)}
     if not isinstance(family, CumulativeLogit):
         return found | {"mean": classes[:, -family.outputs :].copy()}
     lowest, highest = scale_limits(study.outcome)
     mean = lowest + (highest - lowest) * shares(*family.mean_log_odds_and_slope(index, extras))
-    intercept = fit.params[: len(basis)] @ study.sample.to_basis[:, 0]
-    return found | {"mean": mean, "score": index - intercept}
+    return found | {"mean": mean}

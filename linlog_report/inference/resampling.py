@@ -7,9 +7,9 @@ from linlog_report.design.weighted import mean_and_sd
 from linlog_report.results.data import Variable
 from linlog_report.table import Array
 
-MOST_PEOPLE = 50_000
-_USUAL_SAMPLE, _PEOPLE_A_COLUMN, _RAREST_CLASS = 10_000, 100, 500
-_FAR, _MOST_EXTREME = 14, 1_000  # SDs, whose square is 2% of the usual sample's; people
+MOST_WORKING_CASES = 50_000
+_USUAL_SAMPLE, _CASES_A_COLUMN, _RAREST_CLASS = 10_000, 100, 500
+_FAR, _MOST_EXTREME = 14, 1_000  # SDs, whose square is 2% of the usual sample's; cases
 
 
 def evenly(size: int, most: int = 200) -> Array:
@@ -19,25 +19,25 @@ def evenly(size: int, most: int = 200) -> Array:
 
 
 def thinned(sample: Sample, seed: int) -> Sample:
-    """The sample itself, or a systematic sample of its people within each class.
+    """The sample itself, or a systematic sample of its cases within each class.
 
     A class too rare for that is sampled more heavily, and every extreme row is taken; both are weighted down to match.
     """
-    if sample.n <= MOST_PEOPLE:
+    if sample.n <= MOST_WORKING_CASES:
         return sample
     extreme, ordinary = _extreme_rows(sample), sample.count.copy()
     ordinary[extreme] = 0
-    people = np.bincount(sample.classes, ordinary)
-    if not people.all():
-        extreme, ordinary, people = extreme[:0], sample.count, np.bincount(sample.classes, sample.count)
-    needed = max(_USUAL_SAMPLE, _PEOPLE_A_COLUMN * sample.n_columns, _RAREST_CLASS * sample.n / people.min())
-    fair = people * min(needed, MOST_PEOPLE) / sample.n
-    taken = np.maximum(fair, np.minimum(people, _RAREST_CLASS)).round().astype(np.intp)
+    cases = np.bincount(sample.classes, ordinary)
+    if not cases.all():
+        extreme, ordinary, cases = extreme[:0], sample.count, np.bincount(sample.classes, sample.count)
+    needed = max(_USUAL_SAMPLE, _CASES_A_COLUMN * sample.n_columns, _RAREST_CLASS * sample.n / cases.min())
+    fair = cases * min(needed, MOST_WORKING_CASES) / sample.n
+    taken = np.maximum(fair, np.minimum(cases, _RAREST_CLASS)).round().astype(np.intp)
     order, class_order = _canonical_order(sample)
     offset = np.random.default_rng(seed).random()
-    starts = np.cumsum(people[class_order]) - people[class_order]
+    starts = np.cumsum(cases[class_order]) - cases[class_order]
     marks = [
-        start + (np.arange(taken[code]) + offset) * people[code] / taken[code]
+        start + (np.arange(taken[code]) + offset) * cases[code] / taken[code]
         for code, start in zip(class_order, starts, strict=True)
     ]
     picks = order[np.searchsorted(np.cumsum(ordinary[order]), np.concatenate(marks), "right")]
@@ -45,7 +45,7 @@ def thinned(sample: Sample, seed: int) -> Sample:
     part = sample.take(np.append(rows, extreme)).counted(np.append(count, sample.count[extreme]).astype(float))
     if (taken <= fair + 1).all() and not len(extreme):
         return part
-    stands_for = np.append((people / taken)[sample.classes[rows]], np.ones(len(extreme)))
+    stands_for = np.append((cases / taken)[sample.classes[rows]], np.ones(len(extreme)))
     weight = stands_for * (1 if part.sampling_weights is None else part.sampling_weights)
     return part.weighted(weight / np.average(weight, weights=part.count))
 
@@ -97,8 +97,8 @@ def _canonical_order(sample: Sample) -> tuple[Array, Array]:
     """Rows by class, the rarest first, then by a fixed mixture of all that they hold; and the order of the classes."""
     mixture = np.random.default_rng(0).standard_normal(sample.n_columns + 2)
     key = mixture[:-2] @ sample.basis
-    people = np.bincount(sample.classes, sample.count)
-    class_order = np.lexsort(((np.bincount(sample.classes, key * sample.count) / people).round(9), people))
+    cases = np.bincount(sample.classes, sample.count)
+    class_order = np.lexsort(((np.bincount(sample.classes, key * sample.count) / cases).round(9), cases))
     rank = np.argsort(class_order)[sample.classes]
     # Within a class, the outcome varies only if it is continuous.
     key += mixture[-2] * (sample.y - sample.y.min()) / np.ptp(sample.y)

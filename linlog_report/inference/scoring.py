@@ -40,21 +40,21 @@ def auc_with_error(sample: Sample, prediction: Array) -> tuple[float, float]:
     event = sample.classes
     placed = placements(event, prediction, sample.weights)
     area = float(np.average(placed, weights=sample.weights * event))
-    people, masses = np.bincount(event, sample.count), np.bincount(event, sample.weights)
-    if people.min() < 2:
+    cases, totals = np.bincount(event, sample.count), np.bincount(event, sample.weights)
+    if cases.min() < 2:
         return area, math.nan
-    return area, root_sum_of_squares(sample, (placed - area) * (np.sqrt(people / (people - 1)) / masses)[event])
+    return area, root_sum_of_squares(sample, (placed - area) * (np.sqrt(cases / (cases - 1)) / totals)[event])
 
 
 def mean_with_error(sample: Sample, values: Array) -> tuple[float, float]:
-    """The mean of a value a person, and its standard error under the sample's weights and clusters."""
+    """The mean of a value a case, and its standard error under the sample's weights and clusters."""
     mean = float(values @ sample.weights) / sample.total_weight
     correction = sample.n / (sample.n - 1) if sample.design.is_simple else 1
     return mean, root_sum_of_squares(sample, (values - mean) / sample.total_weight) * math.sqrt(correction)
 
 
 def root_sum_of_squares(sample: Sample, influence: Array) -> float:
-    """The standard error of a statistic, from each person's influence on it before weighting."""
+    """The standard error of a statistic, from each case's influence on it before weighting."""
     weighted = influence if sample.sampling_weights is None else influence * sample.sampling_weights
     return math.sqrt(max(sample.design.variance_of_total(lambda rows: weighted[None, rows], 1)[0], 0))
 

@@ -1,10 +1,9 @@
 """The linear model in standard deviations: standardised coefficients and correlations."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from linlog_report.design.basis import orthonormalise
-from linlog_report.design.expressions import column, columns_in, evaluate
+from linlog_report.design.expressions import column, evaluate
 from linlog_report.design.sample import Sample
 from linlog_report.design.weighted import mean_and_sd
 from linlog_report.inference.study import Study
@@ -55,13 +54,12 @@ def correlations(study: Study) -> Correlations | None:
     layout = sample.layout
     places = []
     for name in layout.variables:  # each as itself, or else as the one column that it has, such as its logarithm
-        own = [place for place in layout.using[name] if columns_in(*layout.columns[place].factors) == [name]]
+        own = layout.own_columns(name)
         places += own if len(own) == 1 else [one for one in own if layout.columns[one].factors == (column(name),)]
     del places[_MOST_CORRELATED:]
     if fit.family.indices > 1 or not places:
         return None
-    to_design = solve_triangular(sample.to_basis, np.eye(sample.n_columns), lower=True)
-    predictors = np.pad(to_design[places, 1:], ((0, 0), (0, 1)))
+    predictors = np.pad(sample.to_design[places, 1:], ((0, 0), (0, 1)))
     vectors = np.vstack([np.append(fit.params[1:], np.sqrt(fit.sse / sample.total_weight)), predictors])
     vectors /= np.hypot.reduce(vectors, axis=1)[:, None]
     labels = (study.outcome.label, *(layout.columns[place].label for place in places))

@@ -13,7 +13,7 @@ from linlog_report.errors import InputError
 from linlog_report.inference.empty_cells import empty_cells
 from linlog_report.inference.lone_levels import lone_levels
 from linlog_report.inference.new_row_range import new_row_range
-from linlog_report.inference.resampling import MOST_PEOPLE, one_row_each, thinned
+from linlog_report.inference.resampling import MOST_WORKING_CASES, one_row_each, thinned
 from linlog_report.models.fit import Fit, inverse
 from linlog_report.models.least_squares import fit_linear
 from linlog_report.models.linear_families import LinearFamily
@@ -66,8 +66,13 @@ class Study:
 
     @cached_property
     def working(self) -> Sample:
-        """The sample itself or, above 50,000 people, a seeded part of it on the same basis."""
+        """The sample itself or, above 50,000 cases, a seeded part of it on the same basis."""
         return thinned(self.sample, self.spec.seed)
+
+    @property
+    def has_default_cut(self) -> bool:
+        """Whether the logistic model's classes are only our own split of a number."""
+        return self.outcome.cut is not None and self.spec.cut is None
 
     @property
     def is_sampled(self) -> bool:
@@ -124,7 +129,7 @@ class Study:
             return False
         work = len(self.sample) * len(self.logistic.params) ** 2
         too_slow = self.too_slow_to_profile or (self.logistic.firth and not self.profiled and work > MOST_FIRTH_WORK)
-        return len(self.sample) <= MOST_PEOPLE and not too_slow
+        return len(self.sample) <= MOST_WORKING_CASES and not too_slow
 
     @cached_property
     def too_slow_to_profile(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from linlog_report.design.outcome import as_observed
 from linlog_report.design.sample import Sample
 from linlog_report.design.weighted import mean_and_sd
 from linlog_report.errors import Notice
@@ -155,10 +156,7 @@ def _side_by_side(study: Study, new: Sample) -> tuple[TwoTables, ...]:
         codes = [1] if len(levels) == 2 else range(len(levels))
         return [compared(name, label, levels[code], 1.0 * (first == code), 1.0 * (second == code)) for code in codes]
 
-    if outcome.cut:
-        rows = by_level(outcome.name, outcome.label, (), old.y, new.y)
-    else:
-        rows = by_level(outcome.name, outcome.label, outcome.class_labels, old.classes, new.classes)
+    rows = by_level(outcome.name, outcome.label, *as_observed(outcome, old), as_observed(outcome, new)[1])
     for name, variable in old.layout.variables.items():
         rows += by_level(name, variable.label, variable.level_labels, old.values[name], new.values[name])
     return tuple(rows)

@@ -90,6 +90,11 @@ class Family(ABC):
         return mean
 
 
+def likeliest(probabilities: Array, threshold: float) -> Array:
+    """Each row's class, from classes × rows. The threshold applies where there are two."""
+    return reaches(probabilities[1], threshold) if len(probabilities) == 2 else probabilities.round(10).argmax(axis=0)
+
+
 def reaches(probability: Array, threshold: float) -> Array:
     """Class 1 where p ≥ threshold; rounding must not decide a group whose rate is exactly the threshold."""
     return (probability >= threshold - 1e-12).astype(np.intp)

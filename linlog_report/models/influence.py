@@ -15,7 +15,7 @@ LEVERAGE_ONE = 1 - 1e-10
 
 
 def scores(fit: Fit[Family], sample: Sample, rows: Array | slice) -> Array:
-    """Each person's score (parameters × rows); times `fit.bread`, it is their influence."""
+    """Each case's score (parameters × rows); times `fit.bread`, it is their influence."""
     basis = sample.basis[:, rows]
     residuals = fit.family.residuals(*fit.family.at(fit.params, basis), sample, rows)
     return fit.family.expand(
@@ -24,7 +24,7 @@ def scores(fit: Fit[Family], sample: Sample, rows: Array | slice) -> Array:
 
 
 def leverage(fit: Fit[Family], sample: Sample, rows: slice) -> Array:
-    """Each person's hat value, averaged over the indices where a logistic model has several."""
+    """Each case's hat value, averaged over the indices where a logistic model has several."""
     family, basis = fit.family, sample.basis[:, rows]
     if isinstance(family, LogisticFamily):
         curvature = family.derivatives(*family.at(fit.params, basis), sample.classes[rows])[2]
@@ -50,13 +50,13 @@ class Influence(NamedTuple):
 
 
 def row_influence(fit: Fit[Family], sample: Sample) -> Influence:
-    """For one person in each row, from the classical covariance."""
+    """For one case in each row, from the classical covariance."""
     is_logistic = isinstance(fit.family, LogisticFamily)
     divisor = len(fit.params) if is_logistic else sample.n_columns * fit.sse / max(sample.n - sample.n_columns, 1)
 
     def measure(rows: slice) -> Array:
-        hat, pull = leverage(fit, sample, rows), scores(fit, sample, rows)
-        distance = np.einsum("kr,kr->r", fit.bread @ pull, pull) * deletion_factor(hat, 2) / divisor
+        hat, score = leverage(fit, sample, rows), scores(fit, sample, rows)
+        distance = np.einsum("kr,kr->r", fit.bread @ score, score) * deletion_factor(hat, 2) / divisor
         return np.stack([hat, np.where(hat > LEVERAGE_ONE, np.nan, distance)])
 
     return Influence(*np.hstack(over_rows(measure, len(sample), 3 * len(fit.params))))

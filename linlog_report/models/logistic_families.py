@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import log_expit, logit, logsumexp, softmax
 
 from linlog_report.design.sample import Sample
-from linlog_report.models.family import Family, reaches
+from linlog_report.models.family import Family, likeliest, reaches
 from linlog_report.table import Array
 
 
@@ -55,8 +55,7 @@ class LogisticFamily(Family):
         return self.derivatives(index, extras, sample.classes[rows])[1]
 
     def classify(self, index: Array, extras: Array, threshold: float) -> Array:
-        classes: Array = self.probabilities(index, extras).round(10).argmax(axis=0)
-        return classes
+        return likeliest(self.probabilities(index, extras), threshold)
 
 
 class Multinomial(LogisticFamily):

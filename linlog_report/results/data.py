@@ -103,7 +103,7 @@ class Outcome:
 
     @property
     def two_classes(self) -> bool:
-        return self.kind in ("binary", "continuous")
+        return len(self.classes) == 2
 
     @property
     def outputs(self) -> tuple[str | None, ...]:
@@ -183,7 +183,6 @@ class Data:
     n: float  # cases: the rows, each as many times as its count
     clusters: int | None
     strata: int | None  # that hold a row in use
-    groups: int | None  # of --within
     labels: Mapping[str, str]  # of the table's columns that the formula names, the outcome's first
     gaps: Mapping[str, int]  # rows with no value, for each column that has any, among those inside --where
     dropped: tuple[DroppedAgainstKept, ...]
@@ -200,7 +199,6 @@ class Recipe:
     columns: tuple[DesignColumn, ...]  # intercept first; aliased ones are left out
     term_labels: Mapping[str, str]
     curves: Mapping[str, Curve]  # by term
-    whole_terms: frozenset[str]  # those whose lower-order parts are terms too
     empty_cells: tuple[Combination, ...]  # of an interaction
     unmeasured: frozenset[str]  # columns that rest on a level within one cluster, whose errors the page withholds
     # ("and" | "or", a, b, …)   ("not", a)   ("among", ("column", name), level, level, …)

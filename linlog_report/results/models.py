@@ -196,7 +196,6 @@ class LinearPredictions:
 class LogisticPredictions:
     mean: Band  # on the shared scale: the event's probability, the expected score, or each class's probability
     probabilities: Band  # one row a class
-    score: Array  # log-odds, one row a linear index; an ordinal score is xβ, without a threshold
     classes: Array
 
 

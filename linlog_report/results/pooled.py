@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from linlog_report.results.compared import Effect
 from linlog_report.results.models import Estimate, Key
 
 
@@ -14,12 +13,10 @@ class CompleteRows:
     n: float
     linear: tuple[Estimate, ...]  # coefficients
     logistic: tuple[Estimate, ...]
-    effects: tuple[Effect, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Pooled:
-    m: int
     linear_missing_information: Mapping[Key, float]  # by term and level
     logistic_missing_information: Mapping[Key, float]
     complete_rows: CompleteRows | None  # None where they are unknown, or too few to fit the same model

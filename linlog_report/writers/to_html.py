@@ -32,7 +32,7 @@ def _page(job: WritingJob) -> str:
     # The text is set while the figures are drawn. It cannot imitate their places, as it is escaped.
     places = {name: (Markup(f"<wide {name}>"), Markup(f"<narrow {name}>")) for name in figures}
     text = _template().render(assets, document=job.document, pictures=places)
-    pictures = {}
+    pictures: dict[str, str] = {}
     for name, svgs in zip(figures, drawn(), strict=True):
         job.once((name, "svg", FIGURE_WIDTH), svgs[0].encode)  # so that a PDF need not draw it again
         pictures |= dict(zip(places[name], svgs, strict=True))

@@ -60,8 +60,7 @@ def separated(evidence: Evidence) -> Notice | None:
         advice = f"{advice} Check that {names} is not a consequence or a copy of the outcome.".strip()
         if option := evidence.design.roles.without(suspects):
             hint = f"If {names} comes from the outcome, use {option}."
-    is_our_cut = study.outcome.cut and not study.spec.cut
-    return Notice("separation", "info" if is_our_cut else "warning", f"{message} {advice}".strip(), hint)
+    return Notice("separation", "info" if study.has_default_cut else "warning", f"{message} {advice}".strip(), hint)
 
 
 def no_logistic_model(study: Study) -> Notice | None:
@@ -83,7 +82,7 @@ def nearly_separated(study: Study) -> Notice | None:
     hint = "" if study.outcome.scores else "For steadier logistic estimates, use --firth."
     if study.outcome.scores and study.trusts_likelihood:
         hint = "For sounder logistic intervals, use --intervals profile."
-    return Notice("nearly_separated", "info" if study.outcome.cut and not study.spec.cut else "warning", message, hint)
+    return Notice("nearly_separated", "info" if study.has_default_cut else "warning", message, hint)
 
 
 def wald_under_separation(study: Study) -> Notice | None:

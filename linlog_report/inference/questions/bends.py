@@ -4,14 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from linlog_report.design.expressions import columns_in
-from linlog_report.design.layout import Layout, lay_out
+from linlog_report.design.layout import lay_out
 from linlog_report.design.sample import Sample
 from linlog_report.inference.comparison import compare_effects
 from linlog_report.inference.questions.means import centiles
 from linlog_report.inference.study import Study, refit
 from linlog_report.inference.term_tests import nested_tests
-from linlog_report.results.data import Variable
 from linlog_report.results.questions import Bend, ShapeTest
 
 _CENTILES = (0.1, 0.5, 0.9)
@@ -26,7 +24,7 @@ def bends(study: Study) -> tuple[Bend, ...]:
     """A number that enters only by its logarithm has one effect for each doubling, so it is not among them."""
     found = []
     for variable in study.sample.layout.variables.values():
-        if not variable.factor and (_has_curve(study.sample.layout, variable) or variable.bent):
+        if not variable.factor and (study.sample.layout.has_curve(variable.name) or variable.bent):
             at = centiles(study.sample, variable.name, _CENTILES)
             settings = (partial(set_to, variable.name, value) for value in at)
             effects = tuple(compare_effects(study, slopes=False, only=variable.name, among=one) for one in settings)
@@ -37,7 +35,7 @@ def bends(study: Study) -> tuple[Bend, ...]:
 def with_spline(study: Study, name: str | None) -> Study | None:
     """The study with a spline in place of this number's straight line; None where it has no such line."""
     sample = study.sample
-    if name is None or _has_curve(sample.layout, sample.layout.variables[name]) or study.linear_units.exact:
+    if name is None or sample.layout.has_curve(name) or study.linear_units.exact:
         return None
     spline = sample.layout.spline_of(name, sample.values, sample.count)
     if spline is None or sample.n < sample.n_columns + _SPARE_ROWS:
@@ -52,7 +50,7 @@ def shape_tests(study: Study, only: str | None = None) -> tuple[ShapeTest, ...]:
     for name, variable in layout.variables.items():
         if only not in (None, name):
             continue
-        if _has_curve(layout, variable):
+        if layout.has_curve(name):
             straight = lay_out(layout.straightened(name), layout.variables, len(sample))
             found.append(ShapeTest(variable, "nonlinearity", *nested_tests(study, straight, name)))
         elif variable.groups and layout.stands_alone(name):
@@ -60,8 +58,3 @@ def shape_tests(study: Study, only: str | None = None) -> tuple[ShapeTest, ...]:
             without = layout.keeping([place for place in range(sample.n_columns) if place not in layout.using[name]])
             found.append(ShapeTest(variable, "trend", *nested_tests(scored, without, name)))
     return tuple(test for test in found if test.linear or test.logistic)
-
-
-def _has_curve(layout: Layout, variable: Variable) -> bool:
-    own = [one for one in layout.columns if columns_in(*one.factors) == [variable.name]]
-    return variable.kind == "number" and len(own) > 1

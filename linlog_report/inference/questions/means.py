@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report.design.sample import Sample
-from linlog_report.inference.averages import Settings, Sweep, average_predictions, interval
+from linlog_report.inference.averages import Sweep, SweptRows, average_predictions, interval
 from linlog_report.inference.comparison import Among
 from linlog_report.inference.effects import plan_effects
 from linlog_report.inference.study import Study
@@ -106,7 +106,7 @@ def _in_table(
     """As for an average effect, the variance adds that of the averaging to the delta method's."""
     means, gradients = average_predictions(fit, sample, [sweep])
     values, slopes = transform(means)
-    settings = Settings(sample, [sweep])
+    settings = SweptRows(sample, [sweep])
 
     def deviations(rows: slice) -> Array:
         own = settings.means(fit, rows) - means[:, :, None]

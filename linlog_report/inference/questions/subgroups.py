@@ -117,7 +117,7 @@ def _rows_at(name: str, value: float, sample: Sample) -> Sample:
 
 def _with_product(layout: Layout, name: str, by: Variable, rows: int) -> Layout:
     def own_terms(variable: str) -> list[Term]:
-        return [term for term in layout.terms.values() if columns_in(*term) == [variable]] or [(column(variable),)]
+        return layout.own_terms(variable) or [(column(variable),)]
 
     products = [(*own, *own_terms(by.name)[0]) for own in own_terms(name)]
     terms = dict.fromkeys([*layout.terms.values(), *own_terms(by.name), *products])
@@ -194,14 +194,11 @@ def _log_odds_ratios(study: Study, variable: Variable, by: Variable, rows: Sampl
     partners = columns_in(
         *(factor for place in layout.using[variable.name] for factor in layout.columns[place].factors)
     )
-    own = [one for one in layout.columns if columns_in(*one.factors) == [variable.name]]
-    bends = variable.kind == "number" and (len(own) > 1 or (variable.bent and not variable.factor))
+    bends = layout.has_curve(variable.name) or (variable.bent and not variable.factor)
     if fit is None or fit.family.indices > 1 or bends or not set(partners) <= {variable.name, by.name}:
         return ()
-    plan, index = (
-        plan_effects(study.sample, only=variable.name),
-        slice(study.sample.n_columns),
-    )  # without the thresholds
+    plan = plan_effects(study.sample, only=variable.name)
+    index = slice(study.sample.n_columns)  # without the thresholds
     on_log_odds = Fit(LinearFamily(), fit.params[index], fit.bread[index, index], fit.covariance[index, index])
     values, gradients, _ = plan.average(on_log_odds, rows.take(slice(0, 1)))
     return fit.estimates(

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.linalg import solve_triangular
 from scipy.special import chdtrc
 
 from linlog_report.design.sample import Sample
@@ -126,7 +125,7 @@ def _sums(study: Study, coefficients: Array, output: int) -> Sums:
     layout = sample.layout
     numbers = (layout.using[name] for name, variable in layout.variables.items() if variable.kind == "number")
     column = next((columns[0] for columns in numbers if columns), 1)
-    to_design = solve_triangular(sample.to_basis, np.eye(sample.n_columns), lower=True)
+    to_design = sample.to_design
     mean_y, explained = float(on_basis[0]), n * float(on_basis[1:] @ on_basis[1:])
     yy, sse = fit.total_squares, fit.sse
     if fit.family.indices > 1:  # those are over all the classes

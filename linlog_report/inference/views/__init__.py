@@ -21,7 +21,7 @@ _SPLINE_TAIL = 0.01  # left out at each end, where a spline rests on next to no 
 
 def summarise(study: Study, held_out: HeldOut | None, contrast: Contrast, splined: Study | None = None) -> Views:
     """`splined` is the study with a spline in place of a straight exposure."""
-    # With one row a person, in a fixed order, counted rows give the same figures as repeated ones.
+    # With one row a case, in a fixed order, counted rows give the same figures as repeated ones.
     cases = held_out.sample if held_out and not study.sample.imputed else one_row_each(study.working)
     # Points are drawn without replacement, in proportion to sampling weight.
     waits = np.random.default_rng(study.spec.seed).exponential(size=len(cases)) / cases.weights

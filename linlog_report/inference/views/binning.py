@@ -14,7 +14,7 @@ from linlog_report.table import Array
 
 MOST_POINTS = 2_000  # past this, points become bins
 _FEWEST_IN_A_BIN = 15
-_TAIL, _LONGEST_TAIL = 0.025, 1.5  # a share of the people; a multiple of the range between the tails
+_TAIL, _LONGEST_TAIL = 0.025, 1.5  # a share of the cases; a multiple of the range between the tails
 _ROUNDING = 1e-9  # of the range: closer values differ only by rounding error, and share a bin
 
 
@@ -39,7 +39,7 @@ class Grouping:
         return mean + values[0], np.maximum(self.mean(centred * centred) - mean**2, 0)
 
     def variance_of_mean(self, variance: Array) -> Array:
-        """Where each person's value is independent, with this variance."""
+        """Where each case's value is independent, with this variance."""
         scaled = (
             self._weighted_count * variance if self._weight is None else self._weighted_count * self._weight * variance
         )
@@ -63,7 +63,7 @@ class Grouping:
 
     @cached_property
     def _effective(self) -> Array:
-        """Kish's number of equally weighted people that would be as precise."""
+        """Kish's number of equally weighted cases that would be as precise."""
         return self.n if self._weight is None else 1 / self.variance_of_mean(np.ones(1))
 
     def _sum(self, values: Array) -> Array:
@@ -114,7 +114,7 @@ def equal_count_edges(values: Array, weights: Array, bins: int) -> Array:
 
 
 def display_edges(values: Array, weights: Array, bins: int, outcome: Outcome) -> Array:
-    """For one row a person. Few people get bins of equal count; many get equal widths, which show the tails."""
+    """For one row a case. Few cases get bins of equal count; many get equal widths, which show the tails."""
     if len(values) <= MOST_POINTS:
         bins = min(bins, 10, max(len(values) // _FEWEST_IN_A_BIN, 3))
         # Ties can leave a bin with a row or two, whose rate would be all noise.
@@ -123,12 +123,12 @@ def display_edges(values: Array, weights: Array, bins: int, outcome: Outcome) ->
     edges = np.linspace(low, high, bins + 1)[1:-1] + _ROUNDING * np.ptp(values)
     if np.bincount(np.searchsorted(edges, values)).max() > 0.8 * len(values):  # one bin would hide nearly everyone
         edges = np.union1d(edges, equal_count_edges(values, weights, 4))
-    # A rare event needs many people before its rate says anything.
+    # A rare event needs many cases before its rate says anything.
     return _merged(edges, values, max(_FEWEST_IN_A_BIN, min(1 / min(outcome.class_shares), len(values) / 20)))
 
 
 def _merged(edges: Array, values: Array, fewest: float) -> Array:
-    """Without the edges that would leave a bin fewer people."""
+    """Without the edges that would leave a bin fewer cases."""
     below = np.cumsum(np.bincount(np.searchsorted(edges, values), minlength=len(edges)))
     kept, last = [], 0
     for edge, n in zip(edges, below, strict=False):

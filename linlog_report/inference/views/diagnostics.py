@@ -1,4 +1,4 @@
-"""Residuals and influence, from one row a person."""
+"""Residuals and influence, from one row a case."""
 
 import math
 
@@ -49,7 +49,7 @@ def _binned(
 
 
 def influences(study: Study, cases: Sample) -> dict[Side, Influence]:
-    """Each person's influence on the fit to everyone, even where `cases` is a sample."""
+    """Each case's influence on the fit to everyone, even where `cases` is a sample."""
     whole = study.sample
     standing_in = cases.counted(cases.count * whole.n / cases.n)
     if whole.sampling_weights is None:

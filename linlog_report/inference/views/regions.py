@@ -7,7 +7,7 @@ from linlog_report.design.sample import Sample
 from linlog_report.inference.study import Study
 from linlog_report.inference.tree import fit_tree, tree_features, tree_probabilities
 from linlog_report.inference.views.overview import plain_predictors
-from linlog_report.models.family import reaches
+from linlog_report.models.family import likeliest
 from linlog_report.results.data import Variable
 from linlog_report.results.views import Regions
 from linlog_report.table import Array
@@ -39,8 +39,7 @@ def regions(study: Study, cases: Sample, *, with_tree: bool) -> Regions | None:
     if with_tree:
         tree = fit_tree(tree_features(cases), cases)
         shares = tree_probabilities(tree, tree_features(cases, np.nan_to_num(design)), len(outcome.classes))
-        predicted = reaches(shares[1], threshold) if outcome.two_classes else shares.argmax(axis=0)
-        support["tree"] = np.equal(predicted, np.arange(len(shares))[:, None]).astype(float)
+        support["tree"] = np.equal(likeliest(shares, threshold), np.arange(len(shares))[:, None]).astype(float)
     return Regions(x, y, {model: _leads(found).reshape(-1, _GRID, _GRID) for model, found in support.items()})
 
 

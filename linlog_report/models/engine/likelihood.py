@@ -39,9 +39,9 @@ class Likelihood:
 
     @cached_property
     def shares(self) -> Array:
-        masses = np.bincount(self.sample.classes, self.sample.weights, minlength=self.family.scale.shape[1])
-        masses = np.maximum(masses, 1e-3)  # a fold of whole clusters can lack a class
-        shares: Array = masses / masses.sum()
+        totals = np.bincount(self.sample.classes, self.sample.weights, minlength=self.family.scale.shape[1])
+        totals = np.maximum(totals, 1e-3)  # a fold of whole clusters can lack a class
+        shares: Array = totals / totals.sum()
         return shares
 
     @cached_property
