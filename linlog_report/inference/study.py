@@ -15,7 +15,7 @@ from linlog_report.inference.lone_levels import lone_levels
 from linlog_report.inference.new_row_range import new_row_range
 from linlog_report.inference.resampling import MOST_WORKING_CASES, one_row_each, thinned
 from linlog_report.models.fit import Fit, inverse
-from linlog_report.models.least_squares import fit_linear
+from linlog_report.models.least_squares import fit_lines
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.models.logistic import fit_logistic, fit_unless_separated
 from linlog_report.models.logistic_families import LogisticFamily, Multinomial
@@ -178,14 +178,12 @@ def _fit_table(sample: Sample, outcome: Outcome, spec: Spec, start: Array | None
     linear, logistic = pair_for(outcome)
 
     def linear_fits() -> LinearFits:
-        classical = fit_linear(sample, linear, reported=reported)
-        shared = units = with_errors(classical, sample, spec.se)
-        if outcome.cut:
-            classical = fit_linear(sample, LinearFamily(), reported=reported)
-            units = with_errors(classical, sample, spec.se)
-            if not (shared.exact or units.exact):
-                shared = replace(shared, degrees=units.degrees)  # they depend on the design alone
-        return LinearFits(shared, units, classical)
+        classical = fit_lines(sample, [linear, LinearFamily()] if outcome.cut else [linear], reported=reported)
+        robust = [with_errors(fit, sample, spec.se) for fit in classical]
+        shared, units = robust[0], robust[-1]
+        if shared is not units and not (shared.exact or units.exact):
+            shared = replace(shared, degrees=units.degrees)  # they depend on the design alone
+        return LinearFits(shared, units, classical[-1])
 
     waiting = meanwhile(linear_fits, sample.basis.size * logistic.indices)
     return Study(spec, outcome, sample, waiting, *fit_logistic_side(sample, logistic, spec, start, reported))

@@ -1,5 +1,8 @@
 """Least squares: by statsmodels for the reported model, and from cross-products for refits and very large tables."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise, starmap
+
 import numpy as np
 import statsmodels  # noqa: F401  (for its version; its models take half a second, and load on use)
 
@@ -15,10 +18,17 @@ MOST_ROWS_FOR_STATSMODELS = 250_000  # past it, its copies and its decomposition
 _EXACT_BESIDE_SPREAD, _EXACT_BESIDE_SIZE = 1e-20, 1e-30
 
 
-def fit_linear(sample: Sample, family: LinearFamily, ridge: float = 0, reported: bool = False) -> Fit[LinearFamily]:
-    """With classical errors. A `ridge` pulls towards the mean whatever the rows leave undetermined."""
+def fit_linear(sample: Sample, family: LinearFamily, ridge: float = 0) -> Fit[LinearFamily]:
+    """A refit, with classical errors. A `ridge` pulls towards the mean whatever the rows leave undetermined."""
+    return fit_lines(sample, [family], ridge)[0]
+
+
+def fit_lines(
+    sample: Sample, families: Sequence[LinearFamily], ridge: float = 0, reported: bool = False
+) -> list[Fit[LinearFamily]]:
+    """One for each family, from one decomposition of the design. statsmodels fits those that are `reported`."""
     weights, total = sample.weights, sample.total_weight
-    targets = family.targets(sample, slice(None))
+    targets = np.vstack([family.targets(sample, slice(None)) for family in families])
     centre = targets @ weights / total
     centred = targets - centre[:, None]  # a large common part would cost digits
     by_statsmodels = reported and len(sample) <= MOST_ROWS_FOR_STATSMODELS
@@ -30,17 +40,21 @@ def fit_linear(sample: Sample, family: LinearFamily, ridge: float = 0, reported:
     exact = np.diag(squares) <= _EXACT_BESIDE_SPREAD * spread + _EXACT_BESIDE_SIZE * total * centre**2
     df = max(sample.n - sample.n_columns, 1)
     variance = np.where(exact | exact[:, None], 0, squares) / df
-    return Fit(
-        family,
-        params=coefficients.ravel(),
-        bread=np.kron(np.eye(family.indices), bread),
-        covariance=np.kron(variance, bread),
-        degrees=FixedDf(df),
-        fitted_by=fitted_by,
-        sse=float(np.trace(variance) * df),
-        total_squares=float(spread.sum()),
-        exact=bool(exact.all()),
-    )
+    shares = starmap(slice, pairwise(accumulate((family.indices for family in families), initial=0)))
+    return [
+        Fit(
+            family,
+            params=coefficients[own].ravel(),
+            bread=np.kron(np.eye(family.indices), bread),
+            covariance=np.kron(variance[own, own], bread),
+            degrees=FixedDf(df),
+            fitted_by=fitted_by,
+            sse=float(np.trace(variance[own, own]) * df),
+            total_squares=float(spread[own].sum()),
+            exact=bool(exact[own].all()),
+        )
+        for family, own in zip(families, shares, strict=True)
+    ]
 
 
 def _by_statsmodels(sample: Sample, targets: Array) -> tuple[Array, Array, Array, str]:
