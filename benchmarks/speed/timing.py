@@ -8,12 +8,19 @@ import time
 from typing import NamedTuple
 
 # Started from a small process, as a child's peak memory is at least its parent's at the fork.
+# On Linux it adopts the command's drawing process, and adds that one's peak to the command's own.
 _WATCH = """
-import os, subprocess, sys, time
+import contextlib, ctypes, os, subprocess, sys, time
+if sys.platform == "linux":
+    ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER
 start = time.perf_counter()
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+seconds, peak = time.perf_counter() - start, usage.ru_maxrss
+with contextlib.suppress(ChildProcessError):
+    while True:
+        peak += os.wait4(-1, 0)[2].ru_maxrss
+print(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 PRODUCT = [sys.executable, "-m", "linlog_report"]
