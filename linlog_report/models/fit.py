@@ -110,12 +110,17 @@ class Fit(Generic[F]):
 
 def inverse(matrix: Array) -> Array:
     """Of a symmetric matrix that should be positive definite; a direction with no information gets a vast variance."""
+    return inverse_and_log_determinant(matrix)[0]
+
+
+def inverse_and_log_determinant(matrix: Array) -> tuple[Array, float]:
+    """The second is −∞ where the determinant is not positive."""
     if len(matrix) > _LARGE:  # Cholesky's method is several times as quick, and sound where no pivot is tiny
         factor, failed = lapack.dpotrf(matrix, lower=True)
         if not failed and np.diag(factor).min() ** 2 > 1e-8 * np.diag(matrix).max():
             half, _ = lapack.dpotri(factor, lower=True)
-            whole: Array = half + np.tril(half, -1).T
-            return whole
+            return half + np.tril(half, -1).T, 2 * float(np.log(np.diag(factor)).sum())
     values, vectors = np.linalg.eigh(matrix)
-    inverted: Array = (vectors / np.maximum(values, 1e-15 * values[-1] + 1e-300)) @ vectors.T
-    return inverted
+    sign, log_determinant = np.linalg.slogdet(matrix)  # which keeps more digits than tiny eigenvalues do
+    inverted = (vectors / np.maximum(values, 1e-15 * values[-1] + 1e-300)) @ vectors.T
+    return inverted, float(log_determinant) if sign > 0 else -math.inf

@@ -7,7 +7,7 @@ import numpy as np
 
 from linlog_report.blocks import over_rows, sum_over_rows
 from linlog_report.design.sample import Sample
-from linlog_report.models.fit import inverse
+from linlog_report.models.fit import inverse, inverse_and_log_determinant
 from linlog_report.models.logistic_families import LogisticFamily, Multinomial
 from linlog_report.table import Array
 
@@ -71,10 +71,9 @@ class Likelihood:
             value, gradient = value - strength * (away @ away) / 2, gradient - strength * away
             information = information + strength * np.eye(len(params)) if with_information else information
         if self.firth:
-            sign, log_determinant = np.linalg.slogdet(information)
-            value = value + log_determinant / 2 if sign > 0 else -np.inf
-            if sign > 0:
-                inverted = inverse(information)
+            inverted, log_determinant = inverse_and_log_determinant(information)
+            value += log_determinant / 2
+            if np.isfinite(log_determinant):
                 gradient = gradient + self._jeffreys_gradient(params, inverted)
         information = information if with_information else None
         return Point(params, float(value), gradient, information, float(log_likelihood), inverted)
