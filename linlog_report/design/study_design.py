@@ -39,7 +39,7 @@ class StudyDesign:
 
     @cached_property
     def clusters(self) -> int | None:
-        return None if self.cluster is None else int(np.count_nonzero(np.bincount(self.cluster, self.count)))
+        return None if self.cluster is None else int(self._units[0].sum())
 
     @cached_property
     def clusters_by_size(self) -> list[tuple[Array, Array]]:
@@ -96,8 +96,7 @@ class StudyDesign:
         """The sum of `reduce(values, count)` over cases or, if there are any, over cluster totals."""
         if self.cluster is None:
             return sum_over_rows(lambda rows: reduce(per_case(rows), self.count[rows]), len(self.count), width)
-        is_present = np.bincount(self.cluster, self.count) > 0
-        return list(reduce(self.cluster_totals(per_case, width).T, is_present.astype(float)))
+        return list(reduce(self.cluster_totals(per_case, width).T, self._units[0]))
 
     def covariance_of_total(self, influence: PerCase, width: int) -> Array:
         """The covariance of a statistic, from each case's weighted influence on it. The influences sum to 0.
@@ -111,14 +110,21 @@ class StudyDesign:
         """The diagonal of `covariance_of_total`."""
         return self._variation(influence, width, lambda values, factor: (values * values) @ factor)
 
-    def _variation(self, influence: PerCase, width: int, squares: Callable[[Array, Array], Array]) -> Array:
+    @cached_property
+    def _units(self) -> tuple[Array, Array]:
+        """How many units each row or cluster stands for, and its stratum."""
+        strata = np.zeros(len(self.count), dtype=np.intp) if self.strata is None else self.strata
         if self.cluster is None:
-            values, count = influence, self.count
-            strata = np.zeros(len(count), dtype=np.intp) if self.strata is None else self.strata
-        else:
-            totals, count = self.cluster_totals(influence, width).T, (np.bincount(self.cluster, self.count) > 0) * 1.0
-            values, strata = lambda units: totals[:, units], np.zeros(len(count), dtype=np.intp)
-            strata[self.cluster] = 0 if self.strata is None else self.strata
+            return self.count, strata
+        is_present = np.bincount(self.cluster, self.count) > 0
+        of_cluster = np.zeros(len(is_present), dtype=np.intp)
+        of_cluster[self.cluster] = strata
+        return is_present.astype(float), of_cluster
+
+    def _variation(self, influence: PerCase, width: int, squares: Callable[[Array, Array], Array]) -> Array:
+        count, strata = self._units
+        totals = None if self.cluster is None else self.cluster_totals(influence, width).T
+        values = influence if totals is None else lambda units: totals[:, units]
         sizes = np.bincount(strata, count)
         if self.units_per_stratum is not None:
             sizes = np.maximum(sizes, self.units_per_stratum[: len(sizes)])

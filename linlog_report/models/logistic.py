@@ -49,7 +49,7 @@ def fit_unless_separated(
     if has_empty_cell(sample, family) and (separation := find_separation(sample, family)):
         return separation
     likelihood = Likelihood(family, sample)
-    reported &= len(sample) <= MOST_ROWS_FOR_STATSMODELS
+    reported = reported and _suits_statsmodels(sample, family)
     point = _optimum(likelihood, start, _USUAL_STEPS, _NEARLY_THERE if reported else _TOLERANCE)
     assert point.information is not None
     is_near = point.gradient @ point.covariance @ point.gradient < 10 * _NEARLY_THERE
@@ -92,22 +92,25 @@ def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
     return peak.params, peak.covariance * few.total_weight / sample.total_weight
 
 
-def _by_statsmodels(likelihood: Likelihood, start: Array) -> Fit[LogisticFamily] | None:
-    """Newton's method from a warm start. None where statsmodels has no such model, would be slow, or fails."""
-    family, sample = likelihood.family, likelihood.sample
+def _suits_statsmodels(sample: Sample, family: LogisticFamily) -> bool:
+    """Whether it has the model, and would be quick."""
+    if not isinstance(family, Multinomial) or len(sample) > MOST_ROWS_FOR_STATSMODELS:
+        return False
     is_plain = bool((sample.weights == 1).all())
-    is_quick = len(sample) * len(start) ** 2 <= _MOST_WORK_FOR_OTHER_MODELS
+    is_quick = len(sample) * (family.indices * sample.n_columns) ** 2 <= _MOST_WORK_FOR_OTHER_MODELS
+    return (is_plain or is_quick) if isinstance(family, Logit) else (is_plain and is_quick)
+
+
+def _by_statsmodels(likelihood: Likelihood, start: Array) -> Fit[LogisticFamily] | None:
+    """Newton's method from a warm start. None where it fails."""
+    family, sample = likelihood.family, likelihood.sample
     endog, exog, options = sample.classes, sample.basis.T, {}
-    is_logit = isinstance(family, Logit)
-    if not isinstance(family, Multinomial) or not ((is_plain or is_quick) if is_logit else (is_plain and is_quick)):
-        return None
     with loading():
         from statsmodels.discrete import discrete_model
 
-    if is_plain and is_logit:
-        model = discrete_model.Logit(endog, exog, hasconst=True, check_rank=False)
-    elif is_plain:
-        model = discrete_model.MNLogit(endog, exog, hasconst=True, check_rank=False)
+    if (sample.weights == 1).all():
+        plain = discrete_model.Logit if isinstance(family, Logit) else discrete_model.MNLogit
+        model = plain(endog, exog, hasconst=True, check_rank=False)
     else:
         from statsmodels.genmod import families, generalized_linear_model
 

@@ -3,16 +3,18 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Template
 from markupsafe import Markup
 
 from linlog_report.report.document import Figure
 from linlog_report.writers.drawing import Drawing
 from linlog_report.writers.job import FIGURE_WIDTH, WritingJob
 from linlog_report.writers.outline import blocks_of
-from linlog_report.writers.templating import environment, source
 from linlog_report.writers.text import utf8
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 
 def write(job: WritingJob, path: Path) -> None:
@@ -28,10 +30,9 @@ def _page(job: WritingJob) -> str:
     drawn = job.drawer(
         [Drawing(chart, "page", FIGURE_WIDTH, f"{name}-{FIGURE_WIDTH}") for name, chart in figures.items()]
     )
-    assets = {"style": Markup(source("page.css")), "script": Markup(source("page.js"))}
     # The text is set while the figures are drawn. It cannot imitate their places, as it is escaped.
     places = {name: (Markup(f"<wide {name}>"), Markup(f"<narrow {name}>")) for name in figures}
-    text = _template().render(assets, document=job.document, pictures=places)
+    text = _template().render(document=job.document, pictures=places)
     pictures: dict[str, str] = {}
     for name, svgs in zip(figures, drawn(), strict=True):
         job.once((name, "svg", FIGURE_WIDTH), svgs[0].encode)  # so that a PDF need not draw it again
@@ -40,9 +41,12 @@ def _page(job: WritingJob) -> str:
 
 
 @cache
-def _template() -> Template:
+def _template() -> "Template":
+    from linlog_report.writers.templating import environment, source  # loaded while the figures are drawn
+
     jinja = environment(autoescape=True)
     jinja.filters["css_string"] = _css_string
+    jinja.globals.update(style=Markup(source("page.css")), script=Markup(source("page.js")))
     return jinja.get_template("page.html")
 
 
