@@ -2,6 +2,7 @@
 
 import contextvars
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ _CELLS_A_BLOCK, _CELLS_A_WIDE_BLOCK = 600_000, 2_000_000
 _FEWEST_ROWS, _ENOUGH_ROWS, _MOST_ROWS = 128, 2_048, 65_536
 _LONG_COLUMN = 15_000  # rows
 _WORKERS = min(os.cpu_count() or 1, 4)
+_of_this_thread = threading.local()
 _in_worker = contextvars.ContextVar("in_worker", default=False)
 
 
@@ -31,8 +33,15 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], worthwhil
         return
     context = contextvars.copy_context()  # carries NumPy's error state
     context.run(_in_worker.set, True)
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        yield from pool.map(lambda item: context.copy().run(work, item), items)
+    yield from _pool().map(lambda item: context.copy().run(work, item), items)
+
+
+def _pool() -> ThreadPoolExecutor:
+    """Kept between passes, for each calling thread: in a shared one, workers could wait for work queued behind them."""
+    if getattr(_of_this_thread, "process", None) != os.getpid():  # a forked process has none of its parent's threads
+        _of_this_thread.process, _of_this_thread.pool = os.getpid(), ThreadPoolExecutor(_WORKERS)
+    pool: ThreadPoolExecutor = _of_this_thread.pool
+    return pool
 
 
 def for_each_column(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:

@@ -74,13 +74,13 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     along_curves = bends(fitted)
     study, slopes = shorten_steps(fitted, compare_effects(fitted), along_curves, fixed=design.choices.steps)
     along_curves = along_curves if study is fitted else bends(study)
-    # Of two stages that overlap, only one asks a fit for degrees of freedom: their last digits depend on the order.
-    summaries = meanwhile(lambda: (summarise_linear(study), summarise_logistic(study, crude())), cells)
-    splined = with_spline(study, roles.exposure)
+    # Of two stages that overlap, only one asks any one fit for degrees of freedom, whose last digits depend on order.
+    linear_summary = meanwhile(lambda: summarise_linear(study), cells)
+    splined, logistic = with_spline(study, roles.exposure), summarise_logistic(study, crude())
+    linear = linear_summary()
     contrast = contrast_models(study, slopes, held_out, roles.formula)
     seen = meanwhile(lambda: views.summarise(study, held_out, contrast, splined), cells)
     progress("Checking the conclusions")
-    linear, logistic = summaries()
     evidence = Evidence(study, design, linear, logistic, contrast, held_out)
     predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
 

@@ -8,7 +8,7 @@ import numpy as np
 from linlog_report.blocks import in_parallel
 from linlog_report.design.sample import Sample
 from linlog_report.inference.difference import differences, reaching_outward
-from linlog_report.inference.effects import EffectPlan, plan_effects
+from linlog_report.inference.effects import AverageEffects, EffectPlan, plan_effects
 from linlog_report.inference.study import Study
 from linlog_report.models.estimates import Estimates, pool
 from linlog_report.models.family import Family
@@ -28,9 +28,10 @@ def compare_effects(
     plan = plan_effects(study.sample, slopes, only)
     if not plan.comparisons:
         return ()
-    difference &= among is None and not study.linear_units.exact and not study.models_coincide
+    difference &= among is None and not study.models_coincide
     tables, ends = zip(*in_parallel(lambda one: _in_table(one, plan, among, difference), study.tables), strict=True)
-    found = {side: pool([table[side] for table in tables]).summarise(study.spec.confidence) for side in tables[0]}
+    sides = [side for side in tables[0] if all(side in table for table in tables)]
+    found = {side: pool([table[side] for table in tables]).summarise(study.spec.confidence) for side in sides}
     low, high = np.mean(ends, axis=0).T
 
     effects = []
@@ -61,16 +62,21 @@ def _in_table(
 ) -> tuple[dict[str, Estimates], Array]:
     """Each side's effects, and the logistic model's mean at both ends of each."""
     sample, outputs = among(study.sample) if among else study.sample, study.outcome.outputs
-    fits: dict[str, Fit[Family]] = {"linear": study.linear}
+    averages: dict[str, AverageEffects] = {}
+    found: dict[str, Estimates] = {}
+
+    def add(side: str, fit: Fit[Family]) -> None:
+        averages[side] = plan.average(fit, sample)
+        found[side] = plan.estimates(fit, sample, averages[side], outputs)
+
+    if study.logistic:  # first, as the linear fits may not be ready
+        add("logistic", study.logistic)
+    add("linear", study.linear)
     if study.linear_units is not study.linear:
-        fits["units"] = study.linear_units
-    if study.logistic:
-        fits["logistic"] = study.logistic
-    averages = {side: plan.average(fit, sample) for side, fit in fits.items()}
-    found = {side: plan.estimates(fit, sample, averages[side], outputs) for side, fit in fits.items()}
+        add("units", study.linear_units)
     if study.logistic is None:
         return found, np.full_like(averages["linear"].ends, np.nan)
-    if difference:
+    if difference and not study.linear_units.exact:
         pair = (averages["linear"], averages["logistic"])
         found["difference"] = differences((study.linear, study.logistic), pair, sample, plan, outputs)
     return found, averages["logistic"].ends

@@ -1,3 +1,5 @@
+import multiprocessing
+import os
 import subprocess
 import sys
 import threading
@@ -135,3 +137,16 @@ def test_single_precision_values_on_the_cut_fall_where_they_were_typed(saved, tm
         single.to_stata(data, write_index=False) if saved == "dta" else single.to_parquet(data)
 
     assert analyze(data, "y", cut=3.1).to_dict()["outcome"]["events"] == (frame.y >= 3.1).sum()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_repeats_an_analysis_that_used_threads():
+    frame, context = simulated(rows=20_000), multiprocessing.get_context("fork")
+    expected = analyze(frame, "y").to_dict()
+    child = context.Process(target=lambda: sys.exit(analyze(frame, "y").to_dict() != expected), daemon=True)
+
+    child.start()
+    child.join(60)
+
+    assert child.exitcode == 0
