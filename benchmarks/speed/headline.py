@@ -15,6 +15,7 @@ from linlog_report import analyze
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "examples/readmission.csv", "readmitted"
 OWN = "our run on 100,000 × 20"
+BARE = "one bare `OLS` fit"
 R_BASELINES = {  # the argument of baseline.R, and its package
     "two fixest fits": ("fixest", "fixest"),
     "two fixest fits with fixed effects": ("panel", "fixest"),
@@ -56,6 +57,7 @@ RACES = [
     ),
     Race("100,000 × 200", OWN, "4 times as long", 100_000, 3, {"predictors": 200}),
     Race("100,000 × 6, with 300 levels", OWN, "4 times as long", 100_000, 3, {"predictors": 6, "levels": 300}),
+    Race("100,000 × 6, with 300 levels", BARE, "", 100_000, 3, {"predictors": 6, "levels": 300}),
     Race("2,000 × 6, with 30 levels and 20 classes", None, "5 s", 2_000, 3, CLASSES),
     Race("ten million × 20", None, "", 10_000_000, 1, on_request=True),
 ]
@@ -66,6 +68,7 @@ def against_baselines(folder, seed, only):
     write_csv(simulate(100_000, seed=seed), usual)
     peers = {
         "statsmodels script": [sys.executable, HERE / "baseline.py", data, page],
+        BARE: [sys.executable, HERE / "bare_ols.py", data],
         OWN: [*PRODUCT, usual, "-y", "y", "-o", page],
     }
     for name, (design, package) in R_BASELINES.items():
