@@ -24,7 +24,6 @@ from linlog_report.models.cr2_units import (
 )
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
-from linlog_report.models.influence import scores
 from linlog_report.table import Array
 
 T = TypeVar("T")
@@ -65,14 +64,7 @@ class CR2:
         """The adjusted scores' cross-products. On the way it sets the units of low leverage apart, and takes their
         part in the coefficients' degrees of freedom, which saves a pass."""
         fit, sample, units = self._fit, self._sample, self._units
-        is_clustered, limit = sample.cluster is not None, self._high_leverage
-        if is_clustered:
-            totals = sample.design.cluster_totals(lambda rows: scores(fit, sample, rows), 3 * len(fit.params))
-
-        def scores_of(codes: Array | slice) -> Array:
-            """Equations × parameters × units."""
-            own = totals[codes].T.copy() if is_clustered else scores(fit, sample, codes)
-            return units.whitened(own.reshape(units.equations, self._size, -1))
+        limit = self._high_leverage
 
         def products(adjusted: Array, copies: Array) -> Array:
             flat = adjusted.reshape(-1, len(copies)) * np.sqrt(copies)
@@ -81,18 +73,18 @@ class CR2:
         def of_low(portion: Portion) -> tuple[Array | float, Array | float, list[_LowLeverage], Portion]:
             if len(portion.copies) == 1:  # it may be a cluster too large to hold at once
                 return 0, 0, [], portion
-            z = units.z(portion)
+            z, scores = units.z_and_scores(portion)
             leverage = np.einsum("pru,pru->u", z, z)
             is_low = leverage <= limit
-            adjusted, eigenvalue = adjusted_by_series(z, scores_of(portion.codes), leverage * is_low)
+            adjusted, eigenvalue = adjusted_by_series(z, scores, leverage * is_low)
             low = _LowLeverage(portion._replace(copies=portion.copies * is_low), eigenvalue * is_low)
             sums = low.sums(np.tensordot(contrasts, z, 1))
             return products(adjusted, low.portion.copies), sums, [low] if is_low.any() else [], portion.take(~is_low)
 
         def of_high(batch: Batch) -> Array:
-            plain = np.moveaxis(scores_of(batch.codes), 2, 0)
+            plain = np.moveaxis(units.scores(batch.portion), 2, 0)
             adjusted = plain + times(times(plain @ batch.z.mT, batch.phi), batch.z)
-            return products(np.moveaxis(adjusted, 0, 2), batch.copies)
+            return products(np.moveaxis(adjusted, 0, 2), batch.portion.copies)
 
         meat = np.zeros((len(fit.params),) * 2)
         if limit:
@@ -163,7 +155,10 @@ class CR2:
             plain, adjusted = batch.adjusted(contrasts)
             own, diagonal = dot(adjusted, adjusted), dot(adjusted, times(batch.k, adjusted))
             parts = (own - diagonal, own * (own - 2 * diagonal), diagonal, dot(plain, adjusted) ** 2)
-            return batch.copies @ np.array(parts), (batch.z, adjusted * np.sqrt(batch.copies)[:, None, None])
+            return batch.portion.copies @ np.array(parts), (
+                batch.z,
+                adjusted * np.sqrt(batch.portion.copies)[:, None, None],
+            )
 
         def shared(totals: Array) -> Array:
             _, _, spread, along = totals
@@ -199,13 +194,15 @@ class CR2:
             plain, adjusted = batch.adjusted(contrasts)
             if not is_exact:
                 # An upper bound on the variance, which errs on the safe side by about the units' leverage.
-                return paired(adjusted, plain, batch.copies), 0
+                return paired(adjusted, plain, batch.portion.copies), 0
             w = times(batch.z.mT, adjusted)
-            flat = w.reshape(len(w), -1) * np.sqrt(batch.copies)[:, None]
+            flat = w.reshape(len(w), -1) * np.sqrt(batch.portion.copies)[:, None]
             mixed = times(batch.k, adjusted)
             across = np.einsum("grs,gsr->g", *[adjusted @ adjusted.mT, adjusted @ mixed.mT])
             norms = np.einsum("grc,grc->g", adjusted, adjusted) * np.einsum("grc,grc->g", adjusted, mixed)
-            return paired(adjusted, adjusted, batch.copies) - 2 * batch.copies @ (across + norms), flat.T @ flat
+            return paired(adjusted, adjusted, batch.portion.copies) - 2 * batch.portion.copies @ (
+                across + norms
+            ), flat.T @ flat
 
         variance, products = 0.0, np.zeros((size * self._size,) * 2 if is_exact else ())
         for own, shared in self._over(self._units.portions(), sums) if self._low else self._over_high(sums):

@@ -38,11 +38,19 @@ class Portion(NamedTuple):
         return len(self.copies) if self.rows is None else self.rows.size
 
 
+class _Rows(NamedTuple):
+    """A portion's, place by place."""
+
+    positions: Array | slice
+    basis: Array
+    cases: Array  # that each adds to its unit
+    n_units: int
+
+
 class Batch(NamedTuple):
     """A portion's matrices, with the units on the first axis."""
 
-    codes: Array | slice
-    copies: Array
+    portion: Portion
     z: Array  # units × rows × parameters
     k: Array  # ZZ′
     phi: Array  # such that A = I + Z′ phi Z
@@ -75,19 +83,23 @@ class Units:
             portions += [Portion(codes[part], rows[:, part], np.ones(len(codes[part]))) for part in parts]
         return portions
 
-    def whitened(self, vectors: Array) -> Array:
+    def _whitened(self, vectors: Array) -> Array:
         """Parameters × anything, taken to the basis where the information is I."""
         moved: Array = vectors * self.root[0, 0] if self._fit.common_variance else self.root.T @ vectors
         return moved
 
     def z(self, portion: Portion, contrasts: Array | None = None) -> Array:
         """Z as parameters × rows × units; or Zc for each of the contrasts."""
-        project: Callable[[Array], Array] = self.whitened if contrasts is None else (contrasts @ self.root.T).__matmul__
-        if portion.rows is None:
-            return self._information_root(portion.codes, np.ones(1), project)
-        rows = portion.rows.ravel()
-        z = self._information_root(rows, self._sample.count[rows] * (rows >= 0), project)
-        return z.reshape(len(z), -1, len(portion.copies))
+        project = self._whitened if contrasts is None else (contrasts @ self.root.T).__matmul__
+        return self._information_root(self._rows(portion), project)
+
+    def z_and_scores(self, portion: Portion) -> tuple[Array, Array]:
+        rows = self._rows(portion)
+        return self._information_root(rows, self._whitened), self._scores(rows)
+
+    def scores(self, portion: Portion) -> Array:
+        """Each unit's total, as equations × parameters × units."""
+        return sum((self._scores(self._rows(part)) for part in self._in_blocks(portion)), np.zeros(()))
 
     def batch(self, portion: Portion) -> Batch:
         """With no more rows in each Z than parameters."""
@@ -95,28 +107,50 @@ class Units:
         if rows is None or len(rows) * self.cells_a_row <= self.size**2:
             z = np.ascontiguousarray(self.z(portion).T)
         else:
-            blocks = row_blocks(len(rows), self.cells_a_row)
-            parts = (np.ascontiguousarray(self.z(portion._replace(rows=rows[places])).T) for places in blocks)
+            parts = (np.ascontiguousarray(self.z(part).T) for part in self._in_blocks(portion))
             share = sum((part.mT @ part for part in parts), np.zeros(()))
             # A cluster's share is often singular, which Cholesky's method cannot take as it is.
             nudge = 1e-13 * np.einsum("grr->g", share) + 1e-300
             z = np.linalg.cholesky(share + nudge[:, None, None] * np.eye(self.size), upper=True)
         k = dot(z.mT, z.mT)[:, :, None] if z.shape[1] == 1 else z @ z.mT
-        return Batch(portion.codes, portion.copies, z, k, _phi(k))
+        return Batch(portion, z, k, _phi(k))
 
-    def _information_root(self, rows: Array | slice, count: Array, project: Callable[[Array], Array]) -> Array:
-        """For `count` cases in each row: projections × local parameters × rows."""
-        family, basis = self._fit.family, self._sample.basis_in(rows)
+    def _in_blocks(self, portion: Portion) -> list[Portion]:
+        """A few of the places at a time, as one cluster can hold most of a table."""
+        if portion.rows is None:
+            return [portion]
+        blocks = row_blocks(len(portion.rows), self.equations * self.cells_a_row)
+        return [portion._replace(rows=portion.rows[places]) for places in blocks]
+
+    def _rows(self, portion: Portion) -> _Rows:
+        positions, count = portion.codes, np.ones(1)
+        if portion.rows is not None:
+            positions = portion.rows.ravel()
+            count = self._sample.count[positions] * (positions >= 0)
+        return _Rows(positions, self._sample.basis_in(positions), count, len(portion.copies))
+
+    def _scores(self, rows: _Rows) -> Array:
+        family = self._fit.family
+        residuals = family.residuals(*family.at(self._fit.params, rows.basis), self._sample, rows.positions)
+        by_place = (residuals * rows.cases).reshape(family.local, -1, rows.n_units)
+        by_index = np.einsum("jru,pru->jpu", by_place[: family.indices], rows.basis.reshape(-1, *by_place.shape[1:]))
+        totals = np.vstack([*by_index, by_place[family.indices :].sum(axis=1)])
+        return self._whitened(totals.reshape(self.equations, self.size, -1))
+
+    def _information_root(self, rows: _Rows, project: Callable[[Array], Array]) -> Array:
+        """Projections × rows × units, where a row of the table gives one for each local parameter."""
+        family, curvature = self._fit.family, rows.cases
         if isinstance(family, LogisticFamily):
-            curvature = count * family.derivatives(*family.at(self._fit.params, basis), self._sample.classes[rows])[2]
-            if family.local > 1:
-                values, vectors = np.linalg.eigh(curvature.T)
-                roots = (vectors * np.sqrt(np.maximum(values, 0))[:, None]).T
-                return np.stack([project(family.expand(root, basis)) for root in roots], axis=1)
-            count = curvature[0]
-        z = project(basis)
-        z *= np.sqrt(count)
-        return z[:, None]
+            at = family.at(self._fit.params, rows.basis)
+            curvature = rows.cases * family.derivatives(*at, self._sample.classes[rows.positions])[2]
+        if self.cells_a_row > self.size:
+            values, vectors = np.linalg.eigh(curvature.T)
+            roots = (vectors * np.sqrt(np.maximum(values, 0))[:, None]).T
+            z = np.stack([project(family.expand(root, rows.basis)) for root in roots], axis=1)
+        else:
+            z = project(rows.basis)
+            z *= np.sqrt(curvature.ravel())
+        return z.reshape(len(z), -1, rows.n_units)
 
 
 def adjusted_by_series(z: Array, scores: Array, leverage: Array) -> tuple[Array, Array]:

@@ -88,7 +88,7 @@ def _pilot(likelihood: Likelihood) -> tuple[Array, Array | None]:
     if np.bincount(few.classes, minlength=likelihood.family.scale.shape[1]).min() < 5 * sample.n_columns:
         return likelihood.null, None
     pilot = Likelihood(likelihood.family, few, ridge=1e-4)
-    peak = pilot(maximise(pilot, pilot.null, tolerance=1e-2).params, with_information=True)
+    peak = _optimum(pilot, pilot.null, tolerance=1e-2)
     return peak.params, peak.covariance * few.total_weight / sample.total_weight
 
 
