@@ -155,10 +155,8 @@ class CR2:
             plain, adjusted = batch.adjusted(contrasts)
             own, diagonal = dot(adjusted, adjusted), dot(adjusted, times(batch.k, adjusted))
             parts = (own - diagonal, own * (own - 2 * diagonal), diagonal, dot(plain, adjusted) ** 2)
-            return batch.portion.copies @ np.array(parts), (
-                batch.z,
-                adjusted * np.sqrt(batch.portion.copies)[:, None, None],
-            )
+            copies = batch.portion.copies
+            return copies @ np.array(parts), (batch.z, adjusted * np.sqrt(copies)[:, None, None])
 
         def shared(totals: Array) -> Array:
             _, _, spread, along = totals
@@ -192,17 +190,16 @@ class CR2:
 
         def sums(batch: Batch) -> tuple[float, Array | float]:
             plain, adjusted = batch.adjusted(contrasts)
+            copies = batch.portion.copies
             if not is_exact:
                 # An upper bound on the variance, which errs on the safe side by about the units' leverage.
-                return paired(adjusted, plain, batch.portion.copies), 0
+                return paired(adjusted, plain, copies), 0
             w = times(batch.z.mT, adjusted)
-            flat = w.reshape(len(w), -1) * np.sqrt(batch.portion.copies)[:, None]
+            flat = w.reshape(len(w), -1) * np.sqrt(copies)[:, None]
             mixed = times(batch.k, adjusted)
             across = np.einsum("grs,gsr->g", *[adjusted @ adjusted.mT, adjusted @ mixed.mT])
             norms = np.einsum("grc,grc->g", adjusted, adjusted) * np.einsum("grc,grc->g", adjusted, mixed)
-            return paired(adjusted, adjusted, batch.portion.copies) - 2 * batch.portion.copies @ (
-                across + norms
-            ), flat.T @ flat
+            return paired(adjusted, adjusted, copies) - 2 * copies @ (across + norms), flat.T @ flat
 
         variance, products = 0.0, np.zeros((size * self._size,) * 2 if is_exact else ())
         for own, shared in self._over(self._units.portions(), sums) if self._low else self._over_high(sums):

@@ -20,6 +20,7 @@ SINGULAR = 1e-9  # an eigenvalue of I − M below this is 0: the unit alone deci
 CELLS_A_PORTION = 400_000
 _FEWEST_CELLS_A_ROW = 6
 _SERIES_ERROR = 1e-10
+_SMALL_LEVERAGE = 0.003  # below it, three terms of a series give A to ten digits
 
 
 class Portion(NamedTuple):
@@ -154,7 +155,7 @@ class Units:
 
 
 def adjusted_by_series(z: Array, scores: Array, leverage: Array) -> tuple[Array, Array]:
-    """As for units of low leverage, by the binomial series; and each M's eigenvalue along the unit's scores.
+    """The scores times A, by the binomial series, for units of low leverage; and M's eigenvalue along those scores.
 
     `z` is parameters × rows × units, and `scores` equations × parameters × units.
     """
@@ -173,7 +174,7 @@ def adjusted_by_series(z: Array, scores: Array, leverage: Array) -> tuple[Array,
 
 def _phi(k: Array) -> Array:
     """((1 − λ)^(−½) − 1) / λ of each matrix; where λ is 1 the power is taken as 0, as in a generalised inverse."""
-    if np.einsum("grr->g", k).max() ** 4 < _SERIES_ERROR:
+    if np.einsum("grr->g", k).max() < _SMALL_LEVERAGE:
         identity = np.eye(k.shape[1])
         series: Array = identity / 2 + times(k, 3 / 8 * identity + 5 / 16 * k)
         return series

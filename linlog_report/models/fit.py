@@ -110,17 +110,30 @@ class Fit(Generic[F]):
 
 def inverse(matrix: Array) -> Array:
     """Of a symmetric matrix that should be positive definite; a direction with no information gets a vast variance."""
-    return inverse_and_log_determinant(matrix)[0]
+    return _inverse(matrix, _cholesky_factor(matrix))
 
 
 def inverse_and_log_determinant(matrix: Array) -> tuple[Array, float]:
     """The second is −∞ where the determinant is not positive."""
-    if len(matrix) > _LARGE:  # Cholesky's method is several times as quick, and sound where no pivot is tiny
-        factor, failed = lapack.dpotrf(matrix, lower=True)
-        if not failed and np.diag(factor).min() ** 2 > 1e-8 * np.diag(matrix).max():
-            half, _ = lapack.dpotri(factor, lower=True)
-            return half + np.tril(half, -1).T, 2 * float(np.log(np.diag(factor)).sum())
+    factor = _cholesky_factor(matrix)
+    if factor is None:
+        sign, log_determinant = np.linalg.slogdet(matrix)  # which keeps more digits than tiny eigenvalues do
+    else:
+        sign, log_determinant = 1, 2 * np.log(np.diag(factor)).sum()
+    return _inverse(matrix, factor), float(log_determinant) if sign > 0 else -math.inf
+
+
+def _cholesky_factor(matrix: Array) -> Array | None:
+    """Only where it pays: it is several times as quick for a large matrix, and sound where no pivot is tiny."""
+    if len(matrix) <= _LARGE:
+        return None
+    factor, failed = lapack.dpotrf(matrix, lower=True)
+    return factor if not failed and np.diag(factor).min() ** 2 > 1e-8 * np.diag(matrix).max() else None
+
+
+def _inverse(matrix: Array, cholesky_factor: Array | None) -> Array:
+    if cholesky_factor is not None:
+        half, _ = lapack.dpotri(cholesky_factor, lower=True)
+        return np.asarray(half + np.tril(half, -1).T)
     values, vectors = np.linalg.eigh(matrix)
-    sign, log_determinant = np.linalg.slogdet(matrix)  # which keeps more digits than tiny eigenvalues do
-    inverted = (vectors / np.maximum(values, 1e-15 * values[-1] + 1e-300)) @ vectors.T
-    return inverted, float(log_determinant) if sign > 0 else -math.inf
+    return np.asarray((vectors / np.maximum(values, 1e-15 * values[-1] + 1e-300)) @ vectors.T)
