@@ -127,10 +127,9 @@ def _write(
     if spec.include_data and not any(path.suffix.lower() == ".zip" for path in paths):
         raise InputError("--include-data puts the rows in a .zip, but none is asked for.", "Add -o report.zip.")
     has_figures = any(path.suffix.lower() not in WITHOUT_FIGURES for path in paths)
+    draws_apart = has_figures and click.get_current_context().obj == _OWN_PROCESS
     with (
-        drawing_process()
-        if has_figures and click.get_current_context().obj == _OWN_PROCESS
-        else nullcontext(draw_here) as drawer,
+        drawing_process() if draws_apart else nullcontext(draw_here) as drawer,
         _progress(shown=quiet is not True and sys.stderr.isatty()) as progress,
     ):
         progress("Starting")

@@ -140,6 +140,10 @@ class Layout:
     def own_terms(self, name: str) -> list[Term]:
         return [term for term in self.terms.values() if columns_in(*term) == [name]]
 
+    def terms_for(self, name: str) -> list[Term]:
+        """Its own terms, or the plain column where it has none."""
+        return self.own_terms(name) or [(("column", name),)]
+
     def has_curve(self, name: str) -> bool:
         """Whether it is a number with several columns of its own."""
         return self.variables[name].kind == "number" and len(self.own_columns(name)) > 1

@@ -14,6 +14,7 @@ from linlog_report.design.formula import Term
 from linlog_report.design.group_means import aliased_within_groups, with_group_means
 from linlog_report.design.layout import Layout, lay_out
 from linlog_report.design.study_design import StudyDesign
+from linlog_report.names import unique
 from linlog_report.table import Array
 
 
@@ -166,7 +167,7 @@ class Sample:
 
     def adding(self, *terms: Term) -> "Sample":
         """More terms after the present ones, whose basis columns stay as they are."""
-        return self.with_terms(list(dict.fromkeys([*self.layout.terms.values(), *terms])))
+        return self.with_terms(unique([*self.layout.terms.values(), *terms]))
 
     def design_rows(self, values: Mapping[str, Array], rows: int) -> Array:
         """New rows on this sample's basis."""

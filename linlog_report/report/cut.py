@@ -137,9 +137,8 @@ def against_the_cut(results: Results) -> Text:
         for one in effects_in_question(results)
         if one.logistic and upwards * one.logistic.direction * one.linear_units.direction < 0
     )
-    if not labels or (
-        results.separated_by and wording(results).has_default_cut
-    ):  # trouble with our own cut never leads
+    # Trouble with our own cut never leads.
+    if not labels or (results.separated_by and wording(results).has_default_cut):
         return ""
     return (
         strong(f"The models point opposite ways on {listing(labels, 3)}."),

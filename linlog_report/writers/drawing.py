@@ -13,13 +13,20 @@ from linlog_report.errors import InputError
 
 if TYPE_CHECKING:
     from linlog_report.report.chart import Chart
+    from linlog_report.report.document import Figure
+
+_Form: TypeAlias = Literal["page", "svg", "pdf", "png"]  # for the page, a wide SVG and one for phones
 
 
 class Drawing(NamedTuple):
     chart: "Chart"
-    form: Literal["page", "svg", "pdf", "png"]  # for the page, a wide SVG and one for phones
+    form: _Form
     width: float
     salt: str
+
+    @classmethod
+    def of(cls, figure: "Figure", form: _Form, width: float) -> "Drawing":
+        return cls(figure.chart, form, width, salt=f"{figure.name}-{width}")
 
 
 # Starts some drawings, and returns the call that waits for them. That must be made, once, before more are started.

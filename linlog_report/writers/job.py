@@ -58,6 +58,6 @@ class WritingJob:
         return self.once("document", lambda: styled(self.content.document))
 
     def picture(self, figure: "Figure", form: Literal["svg", "pdf", "png"], width: float = FIGURE_WIDTH) -> bytes:
-        drawing = Drawing(figure.chart, form, width, salt=f"{figure.name}-{width}")
+        drawing = Drawing.of(figure, form, width)
         picture: bytes = self.once((figure.name, form, width), lambda: self.drawer([drawing])()[0])
         return picture

@@ -26,10 +26,8 @@ def page(job: WritingJob) -> str:
 
 
 def _page(job: WritingJob) -> str:
-    figures = {figure.name: figure.chart for figure in blocks_of(job.document, Figure)}
-    drawn = job.drawer(
-        [Drawing(chart, "page", FIGURE_WIDTH, f"{name}-{FIGURE_WIDTH}") for name, chart in figures.items()]
-    )
+    figures = {figure.name: figure for figure in blocks_of(job.document, Figure)}
+    drawn = job.drawer([Drawing.of(figure, "page", FIGURE_WIDTH) for figure in figures.values()])
     # The text is set while the figures are drawn. It cannot imitate their places, as it is escaped.
     places = {name: (Markup(f"<wide {name}>"), Markup(f"<narrow {name}>")) for name in figures}
     text = _template().render(document=job.document, pictures=places)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from linlog_report.design.expressions import column
 from linlog_report.design.formula import Term
 from linlog_report.design.layout import Layout
 from linlog_report.inference.coefficients import logistic_coefficients
@@ -38,8 +37,7 @@ def nested_models(
 
 def crude_model(study: Study, exposure: str) -> NestedModel:
     """The exposure alone, in the form that the report gives it."""
-    own = study.sample.layout.own_terms(exposure)
-    crude = refit(study, study.sample.with_terms(own or [(column(exposure),)]))
+    crude = refit(study, study.sample.with_terms(study.sample.layout.terms_for(exposure)))
     slopes = compare_effects(crude, difference=False)
     return _summarise("crude", crude, None, slopes, as_shown(crude, slopes), exposure)
 

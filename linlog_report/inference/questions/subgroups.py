@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linlog_report.design.expressions import column, columns_in
+from linlog_report.design.expressions import columns_in
 from linlog_report.design.formula import Term
 from linlog_report.design.layout import Layout, lay_out
 from linlog_report.design.sample import Sample
@@ -20,7 +20,7 @@ from linlog_report.inference.study import Study, refit
 from linlog_report.inference.term_tests import nested_tests
 from linlog_report.models.fit import Fit
 from linlog_report.models.linear_families import LinearFamily
-from linlog_report.names import number_text
+from linlog_report.names import number_text, unique
 from linlog_report.results.compared import Effect
 from linlog_report.results.data import Expression, Variable
 from linlog_report.results.models import Estimate
@@ -116,12 +116,9 @@ def _rows_at(name: str, value: float, sample: Sample) -> Sample:
 
 
 def _with_product(layout: Layout, name: str, by: Variable, rows: int) -> Layout:
-    def own_terms(variable: str) -> list[Term]:
-        return layout.own_terms(variable) or [(column(variable),)]
-
-    products = [(*own, *own_terms(by.name)[0]) for own in own_terms(name)]
-    terms = dict.fromkeys([*layout.terms.values(), *own_terms(by.name), *products])
-    return lay_out(list(terms), {by.name: by, **layout.variables}, rows)
+    products = [(*own, *layout.terms_for(by.name)[0]) for own in layout.terms_for(name)]
+    terms = unique([*layout.terms.values(), *layout.terms_for(by.name), *products])
+    return lay_out(terms, {by.name: by, **layout.variables}, rows)
 
 
 def _without_product(study: Study, name: str, by: str) -> Layout:

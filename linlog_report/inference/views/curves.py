@@ -11,6 +11,7 @@ from linlog_report.inference.study import Study
 from linlog_report.inference.views.binning import has_long_tail, quantiles, spaced
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
+from linlog_report.names import unique
 from linlog_report.results.compared import Effect
 from linlog_report.results.data import Variable, scale_limits
 from linlog_report.results.views import PredictionCurve
@@ -64,4 +65,4 @@ def _leading_first(effects: Sequence[Effect], own_units: bool) -> list[Variable]
         return bool(effect.further_terms), clarity, abs(found.estimate) * effect.variable.sd
 
     numeric = sorted((effect for effect in effects if effect.variable.kind == "number"), key=rank, reverse=True)
-    return list(dict.fromkeys(effect.variable for effect in numeric))
+    return unique(effect.variable for effect in numeric)
