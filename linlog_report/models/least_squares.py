@@ -14,6 +14,8 @@ from linlog_report.numerics import loading
 from linlog_report.table import Array
 
 MOST_ROWS_FOR_STATSMODELS = 250_000  # past it, its copies and its decomposition cost more than the rest of a report
+# Rows × columns², for each target. Past it `OLS.fit`, which holds five copies of the design, is half of a run.
+_MOST_WORK_FOR_PSEUDO_INVERSE = 1e9
 # Residuals this small beside the outcome's spread, or beside its size, are rounding error.
 _EXACT_BESIDE_SPREAD, _EXACT_BESIDE_SIZE = 1e-20, 1e-30
 
@@ -67,10 +69,27 @@ def _by_statsmodels(sample: Sample, targets: Array) -> tuple[Array, Array, Array
         model = OLS(endog, exog, hasconst=True)
     else:
         model = WLS(endog, exog, weights=sample.weights, hasconst=True)
+    if len(sample) * sample.n_columns**2 > _MOST_WORK_FOR_PSEUDO_INVERSE * len(targets):
+        return _by_newton_steps(model.wexog, model.wendog.reshape(len(sample), -1).T)
     result = model.fit()
     residuals = result.wresid.reshape(len(sample), -1)
     coefficients = result.params.reshape(sample.n_columns, -1).T.copy()
     return coefficients, result.normalized_cov_params, residuals.T @ residuals, f"statsmodels {type(model).__name__}"
+
+
+def _by_newton_steps(exog: Array, targets: Array) -> tuple[Array, Array, Array, str]:
+    """The same for rows that are already weighted, by statsmodels' maximiser of the OLS likelihood, started at zero."""
+    from statsmodels.base.model import LikelihoodModel
+    from statsmodels.regression.linear_model import OLS
+
+    sizes = np.abs(targets).max(axis=1, keepdims=True).clip(min=1e-300)  # as the optimiser's tolerances are absolute
+    models = [OLS(target, exog, hasconst=True) for target in targets / sizes]
+    # The variance is held at 1, which moves no coefficient. Without one, `OLS.hessian` gives half the true value.
+    options = {"method": "ncg", "fargs": (1.0,), "avextol": 1e-13, "skip_hessian": True, "disp": False}
+    coefficients = sizes * [LikelihoodModel.fit(model, **options).params for model in models]
+    bread = np.linalg.pinv(-models[0].hessian(coefficients[0], scale=1.0), hermitian=True)
+    residuals = targets - coefficients @ exog.T
+    return coefficients, bread, residuals @ residuals.T, "statsmodels OLS"
 
 
 def _by_cross_products(sample: Sample, targets: Array, ridge: float) -> tuple[Array, Array, Array, str]:

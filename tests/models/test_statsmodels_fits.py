@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numbers_of import column, result
+from statsmodels.base.model import LikelihoodModel
 from tables import simulated
 
 from linlog_report import InputError, analyze
@@ -48,6 +49,59 @@ def test_our_engine_for_larger_tables_agrees_with_statsmodels(kind, options, fit
         assert (theirs[side]["fitted_by"], ours[side]["fitted_by"]) == (fitter, "linlog-report")
         for key in ("estimate", "std_error"):
             assert column(ours[side]["coefficients"], key) == pytest.approx(column(theirs[side]["coefficients"], key))
+
+
+@pytest.fixture
+def as_if_wide(monkeypatch):
+    monkeypatch.setattr("linlog_report.models.least_squares._MOST_WORK_FOR_PSEUDO_INVERSE", 0)
+
+
+def test_a_wide_table_s_coefficients_are_whatever_statsmodels_optimiser_returns(as_if_wide, monkeypatch):
+    frame, fit, seen = simulated(), LikelihoodModel.fit, []
+    honest = result(frame)["linear"]
+
+    def doubled(self, *args, **options):
+        found = fit(self, *args, **options)
+        if isinstance(self, sm.OLS):
+            seen.append((self.exog.shape, options.get("start_params")))
+            found.params[1:] *= 2
+        return found
+
+    monkeypatch.setattr(LikelihoodModel, "fit", doubled)
+    found = result(frame)["linear"]
+
+    assert seen == [((300, 6), None)]
+    assert found["fitted_by"] == "statsmodels OLS"
+    assert column(found["coefficients"])[1:] == pytest.approx(2 * column(honest["coefficients"])[1:])
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
+@pytest.mark.parametrize("counts", [1, 3])
+def test_a_wide_table_gets_the_pseudo_inverse_s_estimates_and_errors(as_if_wide, unit, counts):
+    frame = simulated("continuous").assign(w=np.arange(300) % counts + 1, y=lambda rows: rows.y * unit)
+    cases = frame.loc[frame.index.repeat(frame.w)]
+    wanted = sm.OLS(cases.y, sm.add_constant(cases[["x", "z", "flag"]])).fit()
+
+    found = result(frame, predictors="x,z,flag", frequency="w", se="classical")["linear"]["coefficients"]
+
+    assert column(found) == pytest.approx(wanted.params.to_numpy(), rel=1e-10, abs=0)
+    assert column(found, "std_error") == pytest.approx(wanted.bse.to_numpy(), rel=1e-10, abs=0)
+
+
+def test_a_wide_table_s_exact_fit_is_seen_to_be_exact(as_if_wide):
+    assert analyze(simulated().assign(y=lambda rows: 3 * rows.x - rows.z), "y").results.linear.exact
+
+
+def test_a_wide_table_s_imputed_copies_are_fitted_though_their_basis_is_not_orthonormal(request):
+    frame = simulated("continuous")
+    frame.loc[::3, "x"] = np.nan
+    wanted = result(frame, impute=3)["linear"]["classical"]
+
+    request.getfixturevalue("as_if_wide")
+    found = result(frame, impute=3)["linear"]["classical"]
+
+    for key in ("estimate", "std_error"):
+        assert column(found, key) == pytest.approx(column(wanted, key))
 
 
 @pytest.mark.parametrize("options", [{}, {"frequency": "w"}])
