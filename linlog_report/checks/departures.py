@@ -117,7 +117,7 @@ def standardised(values: Array, sample: Sample) -> Array:
 def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sample, list[int]] | None:
     if not len(columns) or (sample.n_columns + len(columns)) * family.indices > MOST_PARAMETERS:
         return None
-    rest = _residuals(sample, _residuals(sample, columns))  # the second round removes what the ridge left
+    rest = _residuals(sample, columns)
     sizes = np.sqrt(rest**2 @ sample.weights)
     new = np.flatnonzero(sizes > 1e-6 * np.sqrt(columns**2 @ sample.weights))
     if not len(new):
@@ -138,7 +138,8 @@ def _residuals(sample: Sample, columns: Array) -> Array:
     (moments,) = sum_over_rows(
         lambda rows: (sample.basis[:, rows] @ (columns[:, rows] * sample.weights[rows]).T,), *size
     )
-    coefficients = np.linalg.solve(gram, moments).T
+    first = np.linalg.solve(gram, moments)
+    coefficients = (first + np.linalg.solve(gram, moments - sample.gram @ first)).T  # with what the ridge left
     return np.hstack(over_rows(lambda rows: columns[:, rows] - coefficients @ sample.basis[:, rows], *size))
 
 

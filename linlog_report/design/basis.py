@@ -3,19 +3,51 @@
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from linlog_report.blocks import over_rows
+from linlog_report.blocks import over_rows, sum_over_rows
 from linlog_report.table import Array
 
 # Exact aliases measure under 2e-14 on this scale; NIST's Filip set, which must be kept whole, measures 6e-10.
 _ALIASED_BELOW = 1e-12
+_MANY_CELLS = 1_000_000
+_WELL_APART = 1e-3  # the correlations' smallest eigenvalue, by which Cholesky's method divides rounding error
+_PANEL = 48  # rows of a triangular matrix
 
 
 def triangular_factor(matrix: Array, weights: Array) -> Array:
     """R of the weighted QR decomposition of a columns × rows matrix, taken block by block."""
     width, rows = matrix.shape
+    if matrix.size > _MANY_CELLS and (factor := _by_cholesky(matrix, weights)) is not None:
+        return factor
     # Blocks far taller than they are wide, so that each one shrinks.
     parts = over_rows(lambda block: _r((matrix[:, block] * np.sqrt(weights[block])).T), rows, min(2 * width, 60))
     return _r(np.vstack([*parts, np.zeros((width, width))]))
+
+
+def cross_products(matrix: Array, weights: Array, along_first: Array | None = None) -> Array:
+    """X′WX of a columns × rows matrix, after taking from each column a multiple of the first, if those are given."""
+
+    def products(rows: slice) -> tuple[Array]:
+        block = matrix[:, rows] if along_first is None else matrix[:, rows] - along_first * matrix[0, rows]
+        root = block * np.sqrt(weights[rows])
+        return (root @ root.T,)
+
+    total: Array = sum_over_rows(products, len(weights), 2 * len(matrix))[0]
+    return total
+
+
+def _by_cholesky(matrix: Array, weights: Array) -> Array | None:
+    """R in a third of the time. None where nearly dependent or extreme columns would make it cost digits."""
+    moments = matrix @ (matrix[0] * weights)
+    means = np.append(0, moments[1:] / moments[0])  # where the first column is the intercept; else slopes on it
+    gram = cross_products(matrix, weights, means[:, None])
+    lengths = np.sqrt(np.diag(gram))
+    if not 1e-100 < lengths.min() <= lengths.max() < 1e100:
+        return None
+    if np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] < _WELL_APART:
+        return None
+    factor: Array = np.linalg.cholesky(gram, upper=True)
+    factor[0] += factor[0, 0] * means
+    return factor
 
 
 def _r(tall: Array) -> Array:
@@ -56,7 +88,16 @@ def orthonormalise(matrix: Array, weights: Array) -> tuple[list[int], Array, Arr
     basis, chosen = matrix[: len(kept)], kept if len(kept) < len(matrix) else slice(None)
 
     def convert(block: slice) -> None:
-        basis[:, block] = to_basis @ matrix[chosen, block]
+        basis[:, block] = triangular_product(to_basis, matrix[chosen, block])
 
     over_rows(convert, matrix.shape[1], 2 * len(matrix))
     return kept, basis, to_basis
+
+
+def triangular_product(lower: Array, matrix: Array) -> Array:
+    """`lower @ matrix`, skipping most of the zeros. SciPy's `trmm` would keep other threads waiting."""
+    product = np.empty(matrix.shape)
+    for start in range(0, len(lower), _PANEL):
+        end = start + _PANEL
+        np.matmul(lower[start:end, :end], matrix[:end], out=product[start:end])
+    return product

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from linlog_report.blocks import sum_over_rows
-from linlog_report.design.basis import orthonormalise
+from linlog_report.design.basis import cross_products, orthonormalise
 from linlog_report.design.formula import Term
 from linlog_report.design.group_means import aliased_within_groups, with_group_means
 from linlog_report.design.layout import Layout, lay_out
@@ -84,13 +83,7 @@ class Sample:
     @cached_property
     def gram(self) -> Array:
         """X′WX on the basis. Only for the rows that the basis was made for is it a multiple of I."""
-
-        def products(rows: slice) -> tuple[Array]:
-            root = self.basis[:, rows] * np.sqrt(self.weights[rows])
-            return (root @ root.T,)
-
-        gram: Array = sum_over_rows(products, len(self), 2 * self.n_columns)[0]
-        return gram
+        return cross_products(self.basis, self.weights)
 
     @cached_property
     def to_design(self) -> Array:

@@ -104,7 +104,7 @@ class StudyDesign:
         Units vary about their stratum's mean, with the factor m / (m − 1) for its m units, as in R's survey package.
         A stratum's only unit varies about the grand mean. Independent cases of equal weight get no factor.
         """
-        return self._variation(influence, width, lambda values, factor: (values * factor) @ values.T)
+        return self._variation(influence, width, _outer_products)
 
     def variance_of_total(self, influence: PerCase, width: int) -> Array:
         """The diagonal of `covariance_of_total`."""
@@ -137,6 +137,11 @@ class StudyDesign:
         by_stratum = _totals_by(strata, count, values, width).T
         centred: Array = total - squares(by_stratum, has_mean * factor / np.maximum(sizes, 1))
         return centred
+
+
+def _outer_products(values: Array, weights: Array) -> Array:
+    root = values * np.sqrt(weights)
+    return np.asarray(root @ root.T)
 
 
 def _totals_by(codes: Array, count: Array, per_case: PerCase, width: int) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from linlog_report.blocks import sum_over_rows
 from linlog_report.design.sample import Sample
@@ -16,6 +17,7 @@ from linlog_report.results.models import Band
 from linlog_report.table import Array
 
 _NUDGE = 1e-4  # in log-odds
+_MANY_COLUMNS = 20  # of a category; past it, a sparse matrix is the quicker
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class Change(NamedTuple):
 
     settings: slice
     columns: list[int]
-    difference: Array  # columns × rows
+    difference: Array  # columns × rows; sparse for a category with many levels
 
 
 class SweptRows:
@@ -54,6 +56,7 @@ class SweptRows:
         self.size = sum(len(sweep.values) for sweep in sweeps)
         self.shifts = np.zeros((self.size, sample.n_columns))  # the changes that are the same in every row
         self._sweeps: list[tuple[Sweep, slice, list[list[int]]]] = []  # with the columns to rebuild for each value
+        self._by_level: list[tuple[str, slice, sparse.csc_array]] = []  # with the change from each of its levels
         start = 0
         for sweep in sweeps:
             name, own = sweep.variable, slice(start, start + len(sweep.values))
@@ -61,14 +64,19 @@ class SweptRows:
             if is_alike:
                 at_values = layout.matrix({name: np.array(sweep.values)}, len(sweep.values), layout.using[name]).T
                 self.shifts[own, layout.using[name]] = at_values - at_values[0]
-            rebuilt = sweep.values[:1] if is_alike else sweep.values
-            self._sweeps.append((sweep, own, [self._columns_moved(sweep, value) for value in rebuilt]))
+            if is_alike and len(layout.using[name]) > _MANY_COLUMNS:
+                levels = np.arange(len(layout.variables[name].levels))
+                at_levels = layout.matrix({name: levels}, len(levels), layout.using[name])
+                self._by_level.append((name, own, sparse.csc_array(at_values[0][:, None] - at_levels)))
+            else:
+                rebuilt = sweep.values[:1] if is_alike else sweep.values
+                self._sweeps.append((sweep, own, [self._columns_moved(sweep, value) for value in rebuilt]))
             start = own.stop
 
     def changes(self, rows: slice) -> list[Change]:
         """What differs from row to row, on top of the `shifts`."""
         layout, present, size = self._sample.layout, self._sample.values_in(rows), rows.stop - rows.start
-        changes = []
+        changes = [Change(own, layout.using[name], table[:, present[name]]) for name, own, table in self._by_level]
         for sweep, own, moving in self._sweeps:
             name, columns = sweep.variable, layout.using[sweep.variable]
             for setting, (value, moved) in enumerate(zip(sweep.values, moving, strict=False), own.start):
@@ -88,7 +96,7 @@ class SweptRows:
         by_column = coefficients @ self._sample.to_basis
         index: Array = (by_column @ self.shifts.T)[:, :, None] + (coefficients @ self._sample.basis[:, rows])[:, None]
         for settings, columns, difference in changes:
-            index[:, settings] += np.dot(by_column[:, columns], difference)[:, None]
+            index[:, settings] += _product(by_column[:, columns], difference)[:, None]
         return index.reshape(len(index), -1)
 
     def means(self, fit: Fit[Family], rows: slice) -> Array:
@@ -136,7 +144,7 @@ def average_predictions(fit: Fit[Family], sample: Sample, sweeps: Sequence[Sweep
         by_index, summed = slope[:, : family.indices], slope.sum(axis=3)
         by_column = summed[:, : family.indices, :, None] * settings.shifts
         for chosen, columns, difference in changes:
-            by_column[:, :, chosen, columns] += by_index[:, :, chosen] @ difference.T
+            by_column[:, :, chosen, columns] += _product(by_index[:, :, chosen], difference.T)
         means = mean.reshape(family.outputs, settings.size, -1) @ weights
         return means, summed[:, family.indices :], np.tensordot(by_index, sample.basis[:, rows].T, 1), by_column
 
@@ -172,6 +180,13 @@ def average_slopes(fit: Fit[Family], sample: Sample, columns: Sequence[int]) -> 
     slope, bends = (total / sample.total_weight for total in totals)
     gradients = np.tensordot(lengths.T, bends, 1) + np.tensordot(slope, to_coefficients, 1).swapaxes(0, 1)
     return Averages((slope @ coefficients).T, gradients)
+
+
+def _product(stacked: Array, matrix: Array) -> Array:
+    """Over the last axis of the first and the first of the second, which may be sparse."""
+    flat = stacked.reshape(-1, stacked.shape[-1])
+    product: Array = flat @ matrix if sparse.issparse(matrix) else np.dot(flat, matrix)  # `@` is slow for one column
+    return product.reshape(*stacked.shape[:-1], -1)
 
 
 def _no_averages(fit: Fit[Family]) -> Averages:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linlog_report.blocks import in_parallel
+from linlog_report.design.basis import cross_products
 from linlog_report.design.sample import Sample
 from linlog_report.inference.resampling import deal_folds, one_row_each
 from linlog_report.inference.scoring import auc, mean_with_error
@@ -26,6 +27,7 @@ from linlog_report.table import Array
 MODELS = ("baseline", "linear", "logistic", "tree")
 _FOLDS, _REPEATS, _REPEATED_BELOW = 10, 5, 2_000
 _COSTLY = 1e8  # rows × coefficients², for an information matrix; under Firth there are then half as many folds
+_WORTH_THREADS = 10_000  # design cells
 _LINEAR_RIDGE = 1e-10  # for a level that only the test rows have
 
 
@@ -99,11 +101,15 @@ def _least_squares(sample: Sample, dealt: Array, targets: Array) -> Array:
     centred, size, predicted = targets - centre, sample.n_columns, np.empty((len(dealt), *targets.shape))
     ridge = _LINEAR_RIDGE * sample.total_weight * np.diag(np.arange(size) > 0)
     gram, moments = sample.gram + ridge, sample.basis @ (centred * sample.weights).T
-    for repeat, test in _test_rows(dealt):
-        own = sample.basis_in(test)
-        weighted = own * sample.weights[test]
-        coefficients = np.linalg.solve(gram - weighted @ own.T, moments - weighted @ centred[:, test].T)
+
+    def one_fold(task: tuple[int, Array]) -> None:
+        repeat, test = task
+        own, weights = sample.basis_in(test), sample.weights[test]
+        own_moments = own @ (centred[:, test] * weights).T
+        coefficients = np.linalg.solve(gram - cross_products(own, weights), moments - own_moments)
         predicted[repeat][:, test] = centre + coefficients.T @ own
+
+    list(in_parallel(one_fold, _test_rows(dealt), sample.basis.size > _WORTH_THREADS))
     return predicted
 
 
@@ -141,9 +147,9 @@ def predict_folds(
             mean = by_least_squares[repeat][:, test]
             return linear.bounded(mean), mean, linear.classify(mean, np.empty(0), threshold)
         if model == "logistic":
-            part = sample.basis_in(test)
-            unlearnt = _unlearnt(start, logistic, gram - (part * sample.weights[test]) @ part.T)
-            return from_shares(_logistic_shares(study, logistic, train, test, unlearnt, covariance))
+            own = sample.basis_in(test)
+            unlearnt = _unlearnt(start, logistic, gram - cross_products(own, sample.weights[test]))
+            return from_shares(_logistic_shares(study, logistic, train, own, unlearnt, covariance))
         return from_shares(tree_probabilities(fit_tree(features, train), features[test], classes))
 
     def one_fold(task: tuple[int, Array]) -> list[tuple[Array, Array, Array]]:
@@ -155,7 +161,7 @@ def predict_folds(
     tasks = _test_rows(dealt)
     shape = (len(dealt), logistic.outputs, len(sample))
     predictions = {model: Predicted(np.empty(shape), np.empty(shape), np.empty_like(dealt)) for model in models}
-    results: Any = in_parallel(one_fold, tasks, worthwhile=sample.basis.size > 10_000)
+    results: Any = in_parallel(one_fold, tasks, sample.basis.size > _WORTH_THREADS)
     for (repeat, test), parts in zip(tasks, results, strict=True):
         for model, part in zip(models, parts, strict=True):
             for whole, piece in zip(predictions[model], part, strict=True):
@@ -178,10 +184,10 @@ def _unlearnt(start: Array | None, family: LogisticFamily, gram: Array) -> Array
 
 
 def _logistic_shares(
-    study: Study, family: LogisticFamily, train: Sample, test: Array, start: Array | None, covariance: Array | None
+    study: Study, family: LogisticFamily, train: Sample, basis: Array, start: Array | None, covariance: Array | None
 ) -> Array:
-    """Each class's probability in the test rows."""
-    shares = np.zeros((len(study.outcome.classes), len(test)))
+    """Each class's probability in the test rows, which have this basis."""
+    shares = np.zeros((len(study.outcome.classes), basis.shape[1]))
     present = np.arange(len(shares))
     seen = np.flatnonzero(np.bincount(train.classes, train.count))
     if study.outcome.scores and len(seen) < len(shares):
@@ -195,7 +201,7 @@ def _logistic_shares(
     # What is left of the climb must be tiny beside a fold's move, which grows with the coefficients.
     tolerance = 1e-8 * len(likelihood.null) ** 2
     peak = maximise(likelihood, likelihood.null if start is None else start, covariance=covariance, tolerance=tolerance)
-    shares[present] = family.probabilities(*family.at(peak.params, train.basis[:, test]))
+    shares[present] = family.probabilities(*family.at(peak.params, basis))
     return shares
 
 

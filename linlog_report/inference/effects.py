@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from linlog_report.design.layout import term_name
 from linlog_report.design.sample import Sample
@@ -55,13 +57,22 @@ class EffectPlan:
 
     def between(self, by_setting: Array, by_column: Array | float = math.nan) -> Array:
         """From settings and slopes on the first axis to effects on the first axis."""
-        effects = np.empty((len(self.comparisons), *by_setting.shape[1:]))
-        swept = {place: pair for place, pair in enumerate(self.comparisons) if pair.column is None}
-        change = by_setting[[pair.high for pair in swept.values()]] - by_setting[[pair.low for pair in swept.values()]]
-        change /= np.reshape([pair.step for pair in swept.values()], (-1,) + (1,) * (change.ndim - 1))
-        effects[list(swept)] = change
-        effects[[place for place in range(len(effects)) if place not in swept]] = by_column
+        signs, steps, slopes = self._contrasts
+        effects: Array = signs @ by_setting.reshape(len(by_setting), math.prod(by_setting.shape[1:]))
+        effects /= steps
+        effects = effects.reshape(len(effects), *by_setting.shape[1:])
+        effects[slopes] = by_column
         return effects
+
+    @cached_property
+    def _contrasts(self) -> tuple[sparse.csr_array, Array, Array]:
+        """Effects × settings, with 1 for the high one and −1 for the low; the steps; and which effects are slopes."""
+        slopes = np.array([pair.column is not None for pair in self.comparisons], dtype=bool)
+        signs = np.zeros((len(slopes), sum(len(sweep.values) for sweep in self.sweeps)))
+        for row, pair in zip(signs, self.comparisons, strict=True):
+            if pair.column is None:
+                row[[pair.high, pair.low]] = 1, -1
+        return sparse.csr_array(signs), np.reshape([pair.step for pair in self.comparisons], (-1, 1)), slopes
 
     def names(self, outputs: Sequence[str | None]) -> list[tuple[str, str | None]]:
         return [(pair.term, level) for pair in self.comparisons for level in outputs]

@@ -34,6 +34,8 @@ def tree_features(sample: Sample, design: Array | None = None) -> Array:
         ends = np.arange(len(distinct) - 1)
         if len(distinct) > _MOST_BINS:
             ends = np.flatnonzero(np.diff((np.cumsum(repeats) - repeats) * _MOST_BINS // len(values)))
+        if len(values) - repeats.max() < _smallest_leaf(sample):  # as for a rare level: no split could use it
+            ends = ends[:0]
         edges = (distinct[ends] + distinct[ends + 1]) / 2
         return np.asarray(np.searchsorted(edges, values if design is None else design[position]), dtype=np.uint8)
 
@@ -41,22 +43,29 @@ def tree_features(sample: Sample, design: Array | None = None) -> Array:
     return np.array(for_each_column(binned, positions, len(sample))).T.copy()
 
 
+def _smallest_leaf(sample: Sample) -> int:
+    return max(_SMALLEST_LEAF, int(_LEAF_SHARE * len(sample)))
+
+
 def fit_tree(features: Array, sample: Sample) -> Tree:
     """On a sample with one row a case; rows counted 0 times take no part."""
-    leaf, n_classes = max(_SMALLEST_LEAF, int(_LEAF_SHARE * len(sample))), int(sample.classes.max()) + 1
+    leaf, n_classes = _smallest_leaf(sample), int(sample.classes.max()) + 1
     bins = features.max(axis=0).astype(np.intp) + 1
+    importance = np.zeros(len(bins))
+    searched = np.union1d(0, np.flatnonzero(bins > 1))  # those that vary, and never none
+    bins, searched_features = bins[searched], features if len(searched) == len(bins) else features[:, searched]
     starts, feature_of = np.cumsum(bins) - bins, np.repeat(np.arange(len(bins)), bins)
     used = np.flatnonzero(sample.count)
     classes, weights = sample.classes[used].astype(np.intp), sample.weights[used]
     size = 2**TREE_DEPTH
-    chosen, thresholds, importance = np.zeros(size, dtype=np.intp), np.full(size, _MOST_BINS), np.zeros(len(bins))
+    chosen, thresholds = np.zeros(size, dtype=np.intp), np.full(size, _MOST_BINS)
 
     def left_of_each_split(members: Array, slot: Array, n_nodes: int) -> Array:
         """Of these rows, those at or below each bin of each feature: counts (and weights) × nodes × classes × bins."""
         offsets, cells = (slot * n_classes + classes[members]) * len(feature_of), n_nodes * n_classes * len(feature_of)
 
         def histograms(rows: slice) -> list[Array]:
-            own = features[used[members[rows]]] + starts
+            own = searched_features[used[members[rows]]] + starts
             own += offsets[rows, None]
             amounts = [None] if sample.sampling_weights is None else [None, weights[members[rows]].repeat(len(bins))]
             return [np.bincount(own.ravel(), amount, cells) for amount in amounts]
@@ -78,8 +87,8 @@ def fit_tree(features: Array, sample: Sample) -> Tree:
         best, feature = best[split], feature_of[best[split]]
         # Bins that the node's rows leave empty are shared between its two sides.
         empty = ((rows[split] == rows[split, best][:, None]) & (feature_of == feature[:, None])).sum(axis=1) - 1
-        chosen[nodes[split]], thresholds[nodes[split]] = feature, best - starts[feature] + empty // 2
-        np.add.at(importance, feature, gain[split, best])
+        chosen[nodes[split]], thresholds[nodes[split]] = searched[feature], best - starts[feature] + empty // 2
+        np.add.at(importance, searched[feature], gain[split, best])
         node = 2 * node + (features[used, chosen[node]] > thresholds[node])
         if depth < TREE_DEPTH and len(split):
             # Only the smaller child is counted, and its sibling has the rest of their parent's rows.

@@ -7,6 +7,7 @@ import itertools
 
 import numpy as np
 
+from linlog_report.design.basis import triangular_product
 from linlog_report.table import Array
 
 _NARROW = 4  # columns; up to it, a symmetric product costs more than it saves
@@ -39,6 +40,9 @@ def quadratic_forms(matrix: Array, basis: Array) -> Array:
         first, second = np.triu_indices(width)
         packed = blocks[:, first, second] + blocks[:, second, first] * (first != second)
         return np.asarray((packed @ _column_products(basis))[_pair_numbers(indices)])
+    if indices == 1:  # by symmetry, one triangle will do
+        half = triangular_product(np.tril(matrix) + np.tril(matrix, -1), basis)
+        return np.asarray(np.einsum("pr,pr->r", half, basis)[None, None])
     forms = np.empty((indices, indices, rows))
     for index in range(indices):
         half = matrix[index * width :, index * width : (index + 1) * width] @ basis

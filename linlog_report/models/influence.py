@@ -6,6 +6,7 @@ import numpy as np
 
 from linlog_report.blocks import over_rows
 from linlog_report.design.sample import Sample
+from linlog_report.models.block_products import quadratic_forms
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
 from linlog_report.models.logistic_families import LogisticFamily
@@ -16,23 +17,33 @@ LEVERAGE_ONE = 1 - 1e-10
 
 def scores(fit: Fit[Family], sample: Sample, rows: Array | slice) -> Array:
     """Each case's score (parameters × rows); times `fit.bread`, it is their influence."""
-    basis = sample.basis[:, rows]
-    residuals = fit.family.residuals(*fit.family.at(fit.params, basis), sample, rows)
-    return fit.family.expand(
-        residuals if sample.sampling_weights is None else residuals * sample.sampling_weights[rows], basis
-    )
+    return fit.family.expand(_local_scores(fit, sample, rows), sample.basis[:, rows])
+
+
+def _local_scores(fit: Fit[Family], sample: Sample, rows: Array | slice) -> Array:
+    residuals = fit.family.residuals(*fit.family.at(fit.params, sample.basis[:, rows]), sample, rows)
+    return residuals if sample.sampling_weights is None else residuals * sample.sampling_weights[rows]
 
 
 def leverage(fit: Fit[Family], sample: Sample, rows: slice) -> Array:
     """Each case's hat value, averaged over the indices where a logistic model has several."""
-    family, basis = fit.family, sample.basis[:, rows]
+    return _hat_values(fit, sample, rows, _local_bread(fit, sample.basis[:, rows]))
+
+
+def _local_bread(fit: Fit[Family], basis: Array) -> Array:
+    """x′Bx for each row: local × local × rows. The equations of a linear fit share one."""
+    if isinstance(fit.family, LogisticFamily):
+        return fit.family.local_covariance(fit.bread, basis)
+    if fit.common_variance:
+        return np.asarray(np.einsum("pr,pr->r", basis, basis)[None, None] * fit.common_variance)
+    return quadratic_forms(fit.bread[: len(basis), : len(basis)], basis)
+
+
+def _hat_values(fit: Fit[Family], sample: Sample, rows: slice, local_bread: Array) -> Array:
+    family, hat = fit.family, local_bread[0, 0]
     if isinstance(family, LogisticFamily):
-        curvature = family.derivatives(*family.at(fit.params, basis), sample.classes[rows])[2]
-        hat = np.einsum("jkr,jkr->r", curvature, family.local_covariance(fit.bread, basis)) / family.indices
-    elif fit.common_variance:
-        hat = np.einsum("pr,pr->r", basis, basis) * fit.common_variance
-    else:
-        hat = np.einsum("pr,pr->r", fit.bread[: sample.n_columns, : sample.n_columns] @ basis, basis)
+        curvature = family.derivatives(*family.at(fit.params, sample.basis[:, rows]), sample.classes[rows])[2]
+        hat = np.einsum("jkr,jkr->r", curvature, local_bread) / family.indices
     weighted: Array = np.minimum(hat if sample.sampling_weights is None else hat * sample.sampling_weights[rows], 1)
     return weighted
 
@@ -55,8 +66,10 @@ def row_influence(fit: Fit[Family], sample: Sample) -> Influence:
     divisor = len(fit.params) if is_logistic else sample.n_columns * fit.sse / max(sample.n - sample.n_columns, 1)
 
     def measure(rows: slice) -> Array:
-        hat, score = leverage(fit, sample, rows), scores(fit, sample, rows)
-        distance = np.einsum("kr,kr->r", fit.bread @ score, score) * deletion_factor(hat, 2) / divisor
+        bread, score = _local_bread(fit, sample.basis[:, rows]), _local_scores(fit, sample, rows)
+        hat = _hat_values(fit, sample, rows, bread)
+        move = np.einsum("jkr,kr->jr", bread, score) if is_logistic else bread[0] * score
+        distance = np.einsum("jr,jr->r", move, score) * deletion_factor(hat, 2) / divisor
         return np.stack([hat, np.where(hat > LEVERAGE_ONE, np.nan, distance)])
 
     return Influence(*np.hstack(over_rows(measure, len(sample), 3 * len(fit.params))))

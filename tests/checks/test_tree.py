@@ -15,10 +15,12 @@ class Rows(SimpleNamespace):
 
 
 @pytest.mark.parametrize("classes", [2, 4])
-def test_it_grows_the_tree_that_scikit_learn_grows(classes):
+@pytest.mark.parametrize("constant", [slice(0), [0, 1, 1, 4]])
+def test_it_grows_the_tree_that_scikit_learn_grows(classes, constant):
     random = np.random.default_rng(classes)
     features = random.integers(0, [30, 30, 2, 7], (3_000, 4)).astype(np.uint8)
     score = (features[:, 0] - 15.0) * (features[:, 1] - 12.0) / 60 + features[:, 2] + random.normal(size=3_000)
+    features = np.insert(features, constant, 0, axis=1)
     y = np.searchsorted(np.quantile(score, np.arange(1, classes) / classes), score)
     count, weights = 1.0 * (random.random(3_000) < 0.9), random.gamma(4, 0.25, 3_000)
     rows = Rows(classes=y, count=count, sampling_weights=weights, weights=count * weights, total_weight=count @ weights)

@@ -8,6 +8,8 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
+from numbers_of import column, result
 from scipy.special import expit
 from scipy.stats import skew
 from tables import simulated
@@ -82,3 +84,40 @@ print(*sys.modules)
 
     assert "linlog_report.pipeline" in loaded
     assert not {"statsmodels.base.model", "scipy.stats"} & set(loaded)
+
+
+def with_many_levels(kind):
+    frame = simulated(kind, 1_500)
+    places = np.random.default_rng(1).integers(0, 25, len(frame))
+    return frame.assign(place=[f"p{place:02}" for place in places], site=np.arange(len(frame)) % 50)
+
+
+def test_each_of_many_levels_has_the_average_effect_that_statsmodels_predictions_give():
+    frame = with_many_levels("binary")
+    peer = smf.logit("y ~ x + place", frame).fit(disp=False)
+    risks = np.array([peer.predict(frame.assign(place=place)).mean() for place in sorted(set(frame.place))])
+
+    found = result(frame, predictors="x,place")["logistic"]["marginal_effects"]
+
+    assert column(found)[1:] == pytest.approx(risks[1:] - risks[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("binary", {"exposure": "place", "by": "flag"}),
+        ("binary", {"within": "site"}),
+        ("continuous", {"weights": "z", "reference": {"place": "p07"}}),
+        ("ordinal", {"impute": 2}),
+        ("nominal", {}),
+    ],
+)
+def test_many_levels_give_the_same_effects_from_sparse_and_dense_columns(kind, options, monkeypatch):
+    frame = with_many_levels(kind)
+    frame.loc[::20, "place"] = None
+    sparse = analyze(frame, "y", predictors="x,flag,place", **options).effects
+
+    monkeypatch.setattr("linlog_report.inference.averages._MANY_COLUMNS", 100)
+    dense = analyze(frame, "y", predictors="x,flag,place", **options).effects
+
+    pd.testing.assert_frame_equal(sparse, dense, rtol=1e-7)
