@@ -121,8 +121,7 @@ def trim(
     rows = np.flatnonzero(~blank & ~repeats)
     ends = rows if len(rows) <= 2 * HEAD_ROWS else np.concatenate([rows[:HEAD_ROWS], rows[-HEAD_ROWS:]])
     texts = {place: _texts(column, ends) for place, column in sorted(cells.columns.items())}
-    data = np.flatnonzero(_are_data(texts, picked, search, np.isin(cells.row_numbers[ends], short)))
-    first, last = (data[0], data[-1]) if len(data) else (0, len(ends) - 1)
+    first, last = _span_of_data(texts, picked, search, np.isin(cells.row_numbers[ends], short))
     # Only an end's own window is trimmed: what lies beyond it has not been looked at.
     if len(ends) < len(rows):
         first, last = (first if first < HEAD_ROWS else 0), (last if last >= HEAD_ROWS else len(ends) - 1)
@@ -172,7 +171,10 @@ def _rows_where(cells: Cells, test: Callable[[Any, str], Any]) -> Array:
     return passing
 
 
-def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Search, short: Array) -> list[bool]:
+def _span_of_data(
+    texts: Mapping[int, list[str]], picked: Sequence[int], search: Search, short: Array
+) -> tuple[int, int]:
+    """The first and last of these rows that are data; all of them if none is."""
     count = len(short)
     words = {place: [folded(cell) for cell in column] for place, column in texts.items()}
     seen = {place: Counter(column) for place, column in words.items()}
@@ -223,10 +225,10 @@ def _are_data(texts: Mapping[int, list[str]], picked: Sequence[int], search: Sea
             return True
         return not first or (not is_gap(first) and is_value(place, first)) or bool(re.fullmatch(r"\S*\d", first))
 
-    data = [is_data(index) for index in range(count)]
-    if search.echo and any(data):
+    def may_end_data(index: int) -> bool:
         # An unseen level in a last row is to be refused, not skipped. A footnote fills only the first column.
-        for index in range(data.index(True), count):
-            filled = any(words[place][index] for place in picked if place)
-            data[index] |= filled and not sums_up(index)
-    return data
+        is_asked = search.echo and any(words[place][index] for place in picked if place)
+        return is_data(index) or (is_asked and not sums_up(index))
+
+    first = next(filter(is_data, range(count)), None)
+    return (0, count - 1) if first is None else (first, next(filter(may_end_data, reversed(range(count)))))
