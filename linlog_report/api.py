@@ -33,10 +33,11 @@ with warnings.catch_warnings(), ExitStack() as _restore:
     from linlog_report.reading import describe_columns, read_table
     from linlog_report.reading.preview import TableOverview, overview_of
     from linlog_report.report import build_document
+    from linlog_report.report.charts import usual_figures
     from linlog_report.report.checks import worded
     from linlog_report.report.document import Figure as ReportFigure
     from linlog_report.report.terminal import terminal_summary
-    from linlog_report.writers import as_frames, as_json, outline
+    from linlog_report.writers import as_frames, as_json, outline, to_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,15 +66,25 @@ def describe(data: Any, **options: Any) -> TableOverview:
 
 
 def make_report(
-    data: Any, spec: Spec, progress: Callable[[str], None] = lambda step: None, notices: Sequence[Notice] = ()
+    data: Any,
+    spec: Spec,
+    progress: Callable[[str], None] = lambda step: None,
+    notices: Sequence[Notice] = (),
+    page_drawer: Drawer | None = None,
 ) -> "Report":
+    """A `page_drawer`, which works in another process, is started on the page's figures while the checks run."""
     progress("Reading the table")
     with numerics():
         if not (spec.outcome or spec.formula):
             raise _no_outcome(data, spec)
         table = read_table(data, columns_to_read(spec), spec)
     inputs = [Path(path).resolve() for path in (data, *spec.other_files) if isinstance(path, str | os.PathLike)]
-    return Report(pipeline.run(replace(table, notices=(*table.notices, *notices)), spec, progress), inputs)
+
+    def draw_ahead(results: "Results") -> None:
+        if page_drawer and not spec.brief:
+            to_html.start_drawing(page_drawer, usual_figures(results))
+
+    return Report(pipeline.run(replace(table, notices=(*table.notices, *notices)), spec, progress, draw_ahead), inputs)
 
 
 class Report:

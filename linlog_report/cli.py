@@ -136,7 +136,8 @@ def _write(
         from linlog_report.api import make_report
         from linlog_report.report.terminal import terminal_summary
 
-        report = make_report(data, spec, progress, notices)
+        has_page = any(path.suffix.lower() == ".html" for path in paths)
+        report = make_report(data, spec, progress, notices, drawer if draws_apart and has_page else None)
         progress("Writing the report")
         notices = report.write(paths, drawer)
     for notice in notices:

@@ -3,7 +3,7 @@
 import platform
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from linlog_report.blocks import meanwhile
@@ -50,7 +50,10 @@ class Analysis:
 
 
 @numerics()
-def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step: None) -> Analysis:
+def run(
+    table: Table, spec: Spec, progress: Callable[[str], None], before_checks: Callable[[Results], object] | None = None
+) -> Analysis:
+    """`before_checks` is shown all the other results, so that their figures can be drawn meanwhile."""
     progress("Building the design")
     design = build_design(table, spec)
     spec, table, roles, sample, outcome = design.spec, design.table, design.roles, design.sample, design.outcome
@@ -80,7 +83,6 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
     linear = linear_summary()
     contrast = contrast_models(study, slopes, held_out, roles.formula)
     seen = meanwhile(lambda: views.summarise(study, held_out, contrast, splined), cells)
-    progress("Checking the conclusions")
     evidence = Evidence(study, design, linear, logistic, contrast, held_out)
     predictions, prediction_notices = requests.predict_requested(study, asked) if asked else (None, [])
 
@@ -100,7 +102,7 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
         logistic=logistic,
         separated_by=study.separation.variables if study.separation else (),
         contrast=contrast,
-        checks=run_checks(evidence),
+        checks=(),
         other_cuts=other_cuts(study),
         sampled=int(study.working.n) if study.is_sampled else None,
         predictions=predictions,
@@ -113,6 +115,10 @@ def run(table: Table, spec: Spec, progress: Callable[[str], None] = lambda step:
         questions=answer_questions(study, contrast, roles.exposure, roles.blocks, design.by, splined, along_curves),
         notices=(*notices, *table.notices, *prediction_notices),
     )
+    if before_checks:
+        before_checks(results)
+    progress("Checking the conclusions")
+    results = replace(results, checks=run_checks(evidence))
     return Analysis(results, study, design, coding, asked[-1].echo if asked else None)
 
 

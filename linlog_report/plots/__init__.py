@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from matplotlib.figure import Figure
 
+from linlog_report.chart import Chart
 from linlog_report.plots import svg
 from linlog_report.plots.panels import lay_out
 from linlog_report.plots.theme import own_settings
-from linlog_report.report.chart import Chart
 
 PAGE_WIDTH = 6.5  # inches
 PHONE_WIDTH = 3.3  # shown 350 px wide, its text is 12 px high

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from linlog_report.chart import Label
 from linlog_report.plots import theme
 from linlog_report.plots.lettering import count_lines, printable, text_width
-from linlog_report.report.chart import Label
 from linlog_report.table import Array
 
 _CELL = _MARGIN = 2.0  # the grid's step, and what is kept clear around a label

@@ -9,9 +9,9 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
+from linlog_report.chart import Bars, Line, Mark, Points, Region, Ribbon, Rug, Rule, Segments, Shade
 from linlog_report.plots import theme
 from linlog_report.plots.lettering import text_width
-from linlog_report.report.chart import Bars, Line, Mark, Points, Region, Ribbon, Rug, Rule, Segments, Shade
 from linlog_report.table import Array
 
 _SEGMENT_WIDTHS = {"interval": 0.85, "faint": 0.45, "strong": 1.4, "dotted": 0.7}

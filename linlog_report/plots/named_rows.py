@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
+from linlog_report.chart import Ink, Rows, SideColumn
 from linlog_report.plots import theme
 from linlog_report.plots.lettering import count_lines, fit, text_width
 from linlog_report.plots.theme import LEADING
-from linlog_report.report.chart import Ink, Rows, SideColumn
 from linlog_report.table import Array
 
 _INDENT, _GAP = 7, 9

@@ -11,9 +11,9 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
 from linlog_report import formatting
+from linlog_report.chart import Axis
 from linlog_report.plots import theme
 from linlog_report.plots.lettering import fit, text_width
-from linlog_report.report.chart import Axis
 from linlog_report.table import Array
 
 _DATE_FORMATS = {360: "%Y", 28: "%b %Y", 1: "%Y-%m-%d", 1 / 1441: "%d %b %H:%M", 0: "%H:%M:%S"}  # by least step in days

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from linlog_report.chart import Axis, Bars, Chart, Panel, Rows
 from linlog_report.plots import theme
 from linlog_report.plots.labels import place_labels
 from linlog_report.plots.lettering import count_lines, fit, text_width
@@ -16,7 +17,6 @@ from linlog_report.plots.marks import draw_mark, write_in_bars
 from linlog_report.plots.named_rows import beside, set_rows
 from linlog_report.plots.number_axes import set_range, set_ticks
 from linlog_report.plots.theme import LEADING
-from linlog_report.report.chart import Axis, Bars, Chart, Panel, Rows
 
 _NARROW = 330.0  # under this, panels stack
 _MARGIN = 11.0  # the least beside a panel: half of a tick's label

@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.font_manager import fontManager
 
-from linlog_report.report.chart import Ink, Shade
+from linlog_report.chart import Ink, Shade
 
 TEXT, AXIS, FAINT, IMPOSSIBLE, STRIPE = "#222222", "#777777", "#dcdcd8", "#ebeae6", "#f7f7f5"
 DOTTED = (0, (1.3, 2.6))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from linlog_report.report.chart import Chart
+from linlog_report.chart import Chart
 from linlog_report.report.maths import Node
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from linlog_report.errors import InputError
 
 if TYPE_CHECKING:
-    from linlog_report.report.chart import Chart
+    from linlog_report.chart import Chart
     from linlog_report.report.document import Figure
 
 _Form: TypeAlias = Literal["page", "svg", "pdf", "png"]  # for the page, a wide SVG and one for phones
@@ -29,7 +29,7 @@ class Drawing(NamedTuple):
         return cls(figure.chart, form, width, salt=f"{figure.name}-{width}")
 
 
-# Starts some drawings, and returns the call that waits for them. That must be made, once, before more are started.
+# Starts some drawings, and returns the call that waits for them.
 Drawer: TypeAlias = Callable[[Sequence[Drawing]], Callable[[], list[Any]]]
 
 
@@ -56,20 +56,38 @@ def drawing_process() -> Iterator[Drawer]:
     requests, answers = process.stdin, process.stdout
     assert requests and answers
 
-    def start(drawings: Sequence[Drawing]) -> Callable[[], list[Any]]:
-        with suppress(OSError):  # it has ended, as waiting will find
-            pickle.dump(drawings, requests)
-            requests.flush()
-        return wait
+    drawn: dict[bytes, Any] = {}  # by the pickled drawing, so that one which was started early is not drawn again
+    under_way: list[bytes] = []
 
-    def wait() -> list[Any]:
+    def send(wanted: list[bytes]) -> None:
+        if not under_way:  # one request at a time, or each process could wait for the other to read
+            under_way.extend(one for one in wanted if one not in drawn)
+            with suppress(OSError):  # it has ended, as receiving will find
+                if under_way:
+                    pickle.dump(under_way, requests)
+                    requests.flush()
+
+    def receive() -> None:
         try:
             answer = pickle.load(answers)
         except (EOFError, pickle.UnpicklingError) as error:
             raise InputError("Drawing the figures stopped unexpectedly, perhaps for lack of memory.") from error
+        asked, under_way[:] = under_way.copy(), []
         if isinstance(answer, Exception):
             raise answer
-        return list(answer)
+        drawn.update(zip(asked, answer, strict=True))
+
+    def start(drawings: Sequence[Drawing]) -> Callable[[], list[Any]]:
+        wanted = list(map(pickle.dumps, drawings))
+        send(wanted)
+
+        def wait() -> list[Any]:
+            while under_way:
+                receive()
+                send(wanted)
+            return [drawn[one] for one in wanted]
+
+        return wait
 
     try:
         yield start
@@ -82,14 +100,14 @@ def drawing_process() -> Iterator[Drawer]:
 def serve() -> None:
     """The second process."""
     gc.disable()
+    from linlog_report.chart import Axis, Chart, Panel
     from linlog_report.numerics import numerics
-    from linlog_report.report.chart import Axis, Chart, Panel
 
     with numerics(), suppress(EOFError):
         blank = Chart((Panel(Axis("x"), Axis("y"), (), title="A first figure loads the fonts"),))
         draw_here([Drawing(blank, "page", 0, "")])()
         while True:
-            drawings = pickle.load(sys.stdin.buffer)
+            drawings = list(map(pickle.loads, pickle.load(sys.stdin.buffer)))
             try:
                 answer: object = draw_here(drawings)()
             except Exception as error:

@@ -1,14 +1,15 @@
 """The report as one page that needs no other file."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
 from linlog_report.report.document import Figure
-from linlog_report.writers.drawing import Drawing
+from linlog_report.writers.drawing import Drawer, Drawing
 from linlog_report.writers.job import FIGURE_WIDTH, WritingJob
 from linlog_report.writers.outline import blocks_of
 from linlog_report.writers.text import utf8
@@ -25,9 +26,13 @@ def page(job: WritingJob) -> str:
     return job.once("html", lambda: _page(job))
 
 
+def start_drawing(drawer: Drawer, figures: Iterable[Figure]) -> Callable[[], list[Any]]:
+    return drawer([Drawing.of(figure, "page", FIGURE_WIDTH) for figure in figures])
+
+
 def _page(job: WritingJob) -> str:
     figures = {figure.name: figure for figure in blocks_of(job.document, Figure)}
-    drawn = job.drawer([Drawing.of(figure, "page", FIGURE_WIDTH) for figure in figures.values()])
+    drawn = start_drawing(job.drawer, figures.values())
     # The text is set while the figures are drawn. It cannot imitate their places, as it is escaped.
     places = {name: (Markup(f"<wide {name}>"), Markup(f"<narrow {name}>")) for name in figures}
     text = _template().render(document=job.document, pictures=places)

@@ -11,10 +11,10 @@ from browser import chromium, visit
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
+from linlog_report.chart import Axis, Chart, Label, Line, Panel, Points
 from linlog_report.plots import PHONE_WIDTH, draw, page_svgs, render
 from linlog_report.plots.lettering import fit, text_width
 from linlog_report.plots.theme import own_settings
-from linlog_report.report.chart import Axis, Chart, Label, Line, Panel, Points
 
 WIDTHS = (6.5, PHONE_WIDTH)
 UNIT = Axis(limits=(0, 1))

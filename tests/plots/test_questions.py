@@ -8,7 +8,7 @@ import statsmodels.formula.api as smf
 from tables import simulated
 
 from linlog_report import analyze
-from linlog_report.report.chart import Line, Points, Rule
+from linlog_report.chart import Line, Points, Rule
 from linlog_report.report.charts import figures_for
 
 

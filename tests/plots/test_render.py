@@ -14,8 +14,8 @@ from pypdf import PdfReader
 from tables import simulated
 
 from linlog_report import InputError, analyze
+from linlog_report.chart import Axis, Bars, Chart, Line, Panel, Points
 from linlog_report.plots import draw, render
-from linlog_report.report.chart import Axis, Bars, Chart, Line, Panel, Points
 
 AWKWARD = r"<b>x</b> $a$ & \frac_"
 

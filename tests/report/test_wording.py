@@ -10,8 +10,8 @@ from documents import blocks, parts, section, summary, table, verdict
 from tables import simulated
 
 from linlog_report import analyze
+from linlog_report.chart import Points
 from linlog_report.cli import main
-from linlog_report.report.chart import Points
 from linlog_report.report.document import Bullets, Command, Figure, ReportTable, plain
 from linlog_report.report.findings import findings
 from linlog_report.results.checked import ImpossiblePredictions

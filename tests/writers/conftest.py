@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from browser import chromium
 
+from linlog_report.chart import Axis, Chart, Line, Panel
 from linlog_report.report import maths
-from linlog_report.report.chart import Axis, Chart, Line, Panel
 from linlog_report.report.document import (
     Advice,
     Bullets,

@@ -1,14 +1,17 @@
 """The command's second process, which draws the figures."""
 
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from tables import simulated
+from tables import KINDS, simulated
 
 from linlog_report import InputError, analyze
-from linlog_report.report.chart import Axis, Chart, Panel
+from linlog_report.api import make_report
+from linlog_report.chart import Axis, Chart, Panel
+from linlog_report.options import Spec
 from linlog_report.writers.drawing import Drawing, draw_here, drawing_process
 
 CHART = Chart((Panel(Axis("hours"), Axis("score"), ()),))
@@ -31,6 +34,36 @@ def test_it_draws_the_same_bytes_and_ends_when_it_is_left(started):
 
     assert found == draw_here(drawings)()
     assert started[0].wait(30) == 0
+
+
+def test_drawings_that_were_started_early_need_not_be_waited_for_and_are_not_drawn_again(started):
+    early, late = Drawing(CHART, "svg", 5, "early"), Drawing(CHART, "svg", 4, "late")
+
+    with drawing_process() as drawer:
+        drawer([early])
+        found = drawer([late, early])()
+        started[0].kill()
+        started[0].wait()
+        again = drawer([early])()
+
+    assert found == draw_here([late, early])()
+    assert again == found[1:]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("exposure", [None, "flag"])
+def test_the_figures_that_start_before_the_checks_are_those_of_the_page(kind, exposure, tmp_path):
+    asked = []
+
+    def drawer(drawings):
+        asked.append(sorted(map(pickle.dumps, drawings)))
+        return lambda: [("", "")] * len(drawings)
+
+    report = make_report(simulated(kind), Spec(outcome="y", exposure=exposure), page_drawer=drawer)
+    report.write([tmp_path / "report.html"], drawer)
+
+    early, on_the_page = asked
+    assert early == on_the_page != []
 
 
 def test_a_fault_in_drawing_is_raised_here():

@@ -14,7 +14,7 @@ from pypdf import PdfReader
 from writers.readback import compile_latex, pdf_text, word_text, words_on_paper
 
 from linlog_report import InputError
-from linlog_report.report.chart import Axis, Chart, Panel, Points
+from linlog_report.chart import Axis, Chart, Panel, Points
 from linlog_report.report.document import Cell, Figure, Paragraph, ReportTable, Row, TableColumn, strong
 from linlog_report.writers import paper, save
 

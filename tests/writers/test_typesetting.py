@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from writers.readback import compile_latex, pdf_text, word_as_pdf, words_on_paper
 
 from linlog_report import analyze
-from linlog_report.report.chart import Axis, Chart, Line, Panel
+from linlog_report.chart import Axis, Chart, Line, Panel
 from linlog_report.report.document import Cell, Equation, Figure, Paragraph, ReportTable, Row, TableColumn
 from linlog_report.report.maths import Brackets, Fraction, Number, Operator, Symbol, Words
 from linlog_report.writers import save

@@ -64,13 +64,18 @@ def _leading(results: Results) -> list[Figure]:
 
 _FIGURES: dict[str, Callable[[Results], Sequence[Figure | None]]] = {
     "summary": lambda results: _leading(results)[:1],
-    "estimates": lambda results: [forest_plot.figure(results)],
+    "estimates": lambda results: [] if results.questions.exposure else [forest_plot.figure(results)],
     "subgroups": lambda results: [interactions.forest(results), *interactions.plots(results)],
     "shape": lambda results: [prediction_curves.figure(results), *_leading(results)[1:2], residuals.figure(results)],
     "calibration": lambda results: [calibration_plot.figure(results)],
     "tree": lambda results: [] if _regions_lead(results) else [decision_regions.figure(results)],
     "influence": lambda results: [residuals.normal_quantiles(results), influence_plot.figure(results)],
 }
+
+
+def usual_figures(results: Results) -> list[Figure]:
+    """Those of a full report, none of which needs the checks."""
+    return [figure for home in _FIGURES for figure in figures_for(home, results)]
 
 
 def figures_for(home: str, results: Results) -> tuple[Figure, ...]:

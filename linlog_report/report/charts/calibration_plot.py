@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from linlog_report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Segments
 from linlog_report.names import sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Segments
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import OutcomeAxis, outcome_axis
 from linlog_report.report.document import Figure

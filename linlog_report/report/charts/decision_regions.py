@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Ink, Panel, Points, Region, Shade
 from linlog_report.names import sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Ink, Panel, Points, Region, Shade
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.document import Figure

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
+from linlog_report.chart import Chart, Label, Panel, Points, Rug, Segments
 from linlog_report.names import plural
 from linlog_report.report import phrases
-from linlog_report.report.chart import Chart, Label, Panel, Points, Rug, Segments
 from linlog_report.report.charts import overview_plot, parts
 from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.charts.overview_plot import LINEAR_BINS, LINEAR_DOTS, has_linear_dots, shared_fit

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Label, Mark, Panel, Points, Rows, Segments
 from linlog_report.names import capital, listing, sentences, unique
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Label, Mark, Panel, Points, Rows, Segments
 from linlog_report.report.charts import parts, prediction_curves
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis
 from linlog_report.report.charts.readout import Readout, exposure_change, with_limits

@@ -3,9 +3,9 @@
 import numpy as np
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Ribbon, Segments
 from linlog_report.names import sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Label, Line, Mark, Panel, Points, Ribbon, Segments
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import leading
 from linlog_report.report.document import Figure

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlog_report.chart import Axis, Chart, Panel, Rows
 from linlog_report.names import listing, sentences
 from linlog_report.report import phrases
 from linlog_report.report.agreement import agreement
-from linlog_report.report.chart import Axis, Chart, Panel, Rows
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis
 from linlog_report.report.charts.readout import Readout
 from linlog_report.report.document import Figure

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Bars, Chart, Mark, Panel, Points, Rows, Shade, SideColumn
 from linlog_report.names import listing, plural, sentences
-from linlog_report.report.chart import Axis, Bars, Chart, Mark, Panel, Points, Rows, Shade, SideColumn
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis
 from linlog_report.report.document import Figure

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linlog_report.chart import Axis, Chart, Mark, Panel, Points, Rows, Segments
 from linlog_report.names import listing, plural, sentences
-from linlog_report.report.chart import Axis, Chart, Mark, Panel, Points, Rows, Segments
 from linlog_report.report.document import Figure
 from linlog_report.results import Results
 from linlog_report.results.missing_values import Imputation, ImputedColumn

@@ -1,9 +1,9 @@
 """How far single rows move each fit."""
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Label, Panel, Points
 from linlog_report.names import sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Label, Panel, Points
 from linlog_report.report.charts import parts
 from linlog_report.report.document import Figure
 from linlog_report.results import Results

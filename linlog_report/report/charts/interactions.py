@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report import formatting
-from linlog_report.names import capital, listing, sentences, unique
-from linlog_report.report import phrases
-from linlog_report.report.chart import (
+from linlog_report.chart import (
     Axis,
     Chart,
     Line,
@@ -22,6 +20,8 @@ from linlog_report.report.chart import (
     Shade,
     SideColumn,
 )
+from linlog_report.names import capital, listing, sentences, unique
+from linlog_report.report import phrases
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis, readouts
 from linlog_report.report.charts.readout import Readout, exposure_change, with_limits

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from linlog_report.chart import Axis
 from linlog_report.formatting import class_name
 from linlog_report.names import capital
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.readout import Readout
 from linlog_report.report.wording import wording

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlog_report.chart import Axis, Chart, Line, Mark, Panel, Points, Ribbon, Segments, Shade
 from linlog_report.names import sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Line, Mark, Panel, Points, Ribbon, Segments, Shade
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import outcome_axis
 from linlog_report.report.document import Figure

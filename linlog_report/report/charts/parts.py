@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Ink, Mark, Panel, Points, Segments
 from linlog_report.names import quoted
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Ink, Mark, Panel, Points, Segments
 from linlog_report.results import Results
 from linlog_report.results.data import Variable
 from linlog_report.results.models import TermTest

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlog_report.chart import Axis, Chart, Line, Mark, Panel, Ribbon, Rug
 from linlog_report.formatting import class_name
 from linlog_report.names import capital, listing, sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Line, Mark, Panel, Ribbon, Rug
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis, shared
 from linlog_report.report.charts.readout import Readout

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from linlog_report.chart import Axis, Mark, Rule
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Mark, Rule
 from linlog_report.report.charts import parts
 from linlog_report.report.wording import Scale, Series
 from linlog_report.results.compared import Effect

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from linlog_report import formatting
+from linlog_report.chart import Axis, Chart, Label, Line, Panel, Points, Ribbon, Rule
 from linlog_report.names import plural, sentences
 from linlog_report.report import phrases
-from linlog_report.report.chart import Axis, Chart, Label, Line, Panel, Points, Ribbon, Rule
 from linlog_report.report.charts import parts
 from linlog_report.report.charts.outcome_axis import OutcomeAxis, leading, outcome_axis, shared
 from linlog_report.report.document import Figure
