@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlog_report.blocks import for_each_column
 from linlog_report.checks.conclusions import judge, refit_with
 from linlog_report.checks.departures import Widened, clearest_first, standardised, widen, widen_linear
 from linlog_report.checks.evidence import Evidence
@@ -63,7 +64,8 @@ def _squares(evidence: Evidence, side: Side) -> Curvature | None:
     bent = columns_in(*(factor for term in terms for factor in term if factor[0] != "column"))
     names = [name for name, one in layout.variables.items() if one.kind == "number" and (column(name),) in terms]
     names = [name for name in names if name not in bent]
-    wide = widen(evidence.table, side, np.array([standardised(sample.values[name], sample) ** 2 for name in names]))
+    squares = for_each_column(lambda name: standardised(sample.values[name], sample) ** 2, names, len(sample))
+    wide = widen(evidence.table, side, np.array(squares))
     if wide is None or math.isnan((together := wide.test()).p_value):
         return None
     each = {names[place]: wide.test([place]) for place in wide.kept}

@@ -117,22 +117,23 @@ def standardised(values: Array, sample: Sample) -> Array:
 def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sample, list[int]] | None:
     if not len(columns) or (sample.n_columns + len(columns)) * family.indices > MOST_PARAMETERS:
         return None
-    rest = _residuals(sample, columns)
-    sizes = np.sqrt(rest**2 @ sample.weights)
-    new = np.flatnonzero(sizes > 1e-6 * np.sqrt(columns**2 @ sample.weights))
-    if not len(new):
-        return None
-    rest = rest[new] / sizes[new, None]
+    basis = _with_residuals(sample, columns)
+    rest = basis[sample.n_columns :]
+    sizes, own_sizes = (np.sqrt(np.einsum("cr,cr,r->c", one, one, sample.weights)) for one in (rest, columns))
+    is_new = sizes > 1e-6 * own_sizes
+    rest *= np.where(is_new, math.sqrt(sample.total_weight) / sizes, 0)[:, None]
     places, factor = independent_columns(triangular_factor(rest, sample.weights))
-    places = [place for place, distance in zip(places, np.diag(factor), strict=True) if distance > 1e-5]
-    if sample.n - sample.n_columns - len(places) < FEWEST_SPARE_ROWS:
+    distances = np.diag(factor) / math.sqrt(sample.total_weight)
+    places = [place for place, distance in zip(places, distances, strict=True) if distance > 1e-5]
+    if not places or sample.n - sample.n_columns - len(places) < FEWEST_SPARE_ROWS:
         return None
-    basis = np.vstack([sample.basis, rest[places] * math.sqrt(sample.total_weight)])
-    return replace(sample, basis=basis), new[places].tolist()
+    if len(places) < len(columns):
+        rest[: len(places)] = rest[places]
+    return replace(sample, basis=basis[: sample.n_columns + len(places)]), places
 
 
-def _residuals(sample: Sample, columns: Array) -> Array:
-    """What the sample's design does not explain of each column."""
+def _with_residuals(sample: Sample, columns: Array) -> Array:
+    """The sample's basis, and then what it does not explain of each column."""
     gram = sample.gram + LINEAR_RIDGE * sample.total_weight * np.eye(sample.n_columns)
     size = len(sample), sample.n_columns + len(columns)
     (moments,) = sum_over_rows(
@@ -140,7 +141,14 @@ def _residuals(sample: Sample, columns: Array) -> Array:
     )
     first = np.linalg.solve(gram, moments)
     coefficients = (first + np.linalg.solve(gram, moments - sample.gram @ first)).T  # with what the ridge left
-    return np.hstack(over_rows(lambda rows: columns[:, rows] - coefficients @ sample.basis[:, rows], *size))
+    both = np.empty(size[::-1])
+
+    def fill(rows: slice) -> None:
+        own = both[: sample.n_columns, rows] = sample.basis[:, rows]
+        both[sample.n_columns :, rows] = columns[:, rows] - coefficients @ own
+
+    over_rows(fill, *size)
+    return both
 
 
 def _padded(fit: Fit[Family], added: int) -> Array:

@@ -94,10 +94,12 @@ def orthonormalise(matrix: Array, weights: Array) -> tuple[list[int], Array, Arr
     return kept, basis, to_basis
 
 
-def triangular_product(lower: Array, matrix: Array) -> Array:
-    """`lower @ matrix`, skipping most of the zeros. SciPy's `trmm` would keep other threads waiting."""
-    product = np.empty(matrix.shape)
-    for start in range(0, len(lower), _PANEL):
-        end = start + _PANEL
-        np.matmul(lower[start:end, :end], matrix[:end], out=product[start:end])
+def triangular_product(triangle: Array, matrix: Array) -> Array:
+    """`triangle @ matrix`, skipping the zeros at both ends of its rows. SciPy's `trmm` would keep threads waiting."""
+    product = np.empty((len(triangle), matrix.shape[1]))
+    for start in range(0, len(triangle), _PANEL):
+        panel = triangle[start : start + _PANEL]
+        used = np.flatnonzero(panel.any(axis=0))
+        span = slice(used.min(initial=len(matrix)), used.max(initial=0) + 1)
+        np.matmul(panel[:, span], matrix[span], out=product[start : start + _PANEL])
     return product

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from linlog_report.blocks import in_parallel, row_blocks
+from linlog_report.design.basis import triangular_product
 from linlog_report.design.sample import Sample
 from linlog_report.models.cr2_units import (
     CELLS_A_PORTION,
@@ -78,7 +79,7 @@ class CR2:
             is_low = leverage <= limit
             adjusted, eigenvalue = adjusted_by_series(z, scores, leverage * is_low)
             low = _LowLeverage(portion._replace(copies=portion.copies * is_low), eigenvalue * is_low)
-            sums = low.sums(np.tensordot(contrasts, z, 1))
+            sums = low.sums(triangular_product(contrasts, z.reshape(len(z), -1)).reshape(-1, *z.shape[1:]))
             return products(adjusted, low.portion.copies), sums, [low] if is_low.any() else [], portion.take(~is_low)
 
         def of_high(batch: Batch) -> Array:
