@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from scipy.linalg import null_space
 
 from linlog_report.blocks import in_parallel, row_blocks
 from linlog_report.design.basis import triangular_product
@@ -21,6 +22,7 @@ from linlog_report.models.cr2_units import (
     Units,
     adjusted_by_series,
     dot,
+    outer,
     times,
 )
 from linlog_report.models.family import Family
@@ -182,26 +184,28 @@ class CR2:
         size = len(contrasts)
         cells = (size * self._size) ** 2
         is_exact = cells * max(self._n_units, 500) <= _MOST_HOTELLING_WORK
+        # Where they span most directions, as those of a category with many levels do, the rest are fewer to follow.
+        others = null_space(contrasts).T if 2 * size > self._size else None
 
-        def paired(one: Array, other: Array, copies: Array) -> float:
-            """Σ tr(BC) + tr B tr C, for B = U′U and C = V′V of each unit."""
-            cross = dot(one.mT, other.mT)[:, :, None] if one.shape[1] == 1 else one @ other.mT
-            norms = np.einsum("grc,grc->g", one, one) * np.einsum("grc,grc->g", other, other)
-            return float(copies @ (np.einsum("grs,grs->g", cross, cross) + norms))
+        def bound(batch: Batch) -> tuple[float, float]:
+            """An upper bound on the variance, which errs on the safe side by about the units' leverage."""
+            plain = outer(batch.along(contrasts)) if others is None else batch.k - outer(batch.along(others))
+            cross = times(stretch := batch.stretch, plain)
+            norms = np.einsum("grs,grs->g", cross, stretch) * np.einsum("grr->g", plain)
+            return float(batch.portion.copies @ (np.einsum("grs,grs->g", cross, cross) + norms)), 0
 
-        def sums(batch: Batch) -> tuple[float, Array | float]:
-            plain, adjusted = batch.adjusted(contrasts)
+        def exact(batch: Batch) -> tuple[float, Array]:
+            """Σ tr(B²) + (tr B)² for each unit's B = U′U, less what the units share; and the w that they share."""
+            _, adjusted = batch.adjusted(contrasts)
             copies = batch.portion.copies
-            if not is_exact:
-                # An upper bound on the variance, which errs on the safe side by about the units' leverage.
-                return paired(adjusted, plain, copies), 0
-            w = times(batch.z.mT, adjusted)
-            flat = w.reshape(len(w), -1) * np.sqrt(copies)[:, None]
-            mixed = times(batch.k, adjusted)
-            across = np.einsum("grs,gsr->g", *[adjusted @ adjusted.mT, adjusted @ mixed.mT])
-            norms = np.einsum("grc,grc->g", adjusted, adjusted) * np.einsum("grc,grc->g", adjusted, mixed)
-            return paired(adjusted, adjusted, copies) - 2 * copies @ (across + norms), flat.T @ flat
+            flat = times(batch.z.mT, adjusted).reshape(len(copies), -1) * np.sqrt(copies)[:, None]
+            own = outer(adjusted)
+            mixed = times(batch.k, own)
+            squares = np.einsum("grs,gsr->g", own, own - 2 * mixed)
+            traces = np.einsum("grr->g", own) * np.einsum("grr->g", own - 2 * mixed)
+            return float(copies @ (squares + traces)), flat.T @ flat
 
+        sums: Callable[[Batch], tuple[float, Array | float]] = exact if is_exact else bound
         variance, products = 0.0, np.zeros((size * self._size,) * 2 if is_exact else ())
         for own, shared in self._over(self._units.portions(), sums) if self._low else self._over_high(sums):
             variance, products = variance + own, products + shared

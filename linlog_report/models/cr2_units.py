@@ -56,10 +56,20 @@ class Batch(NamedTuple):
     k: Array  # ZZ′
     phi: Array  # such that A = I + Z′ phi Z
 
+    @property
+    def stretch(self) -> Array:
+        """S, such that ZA = SZ."""
+        stretch: Array = np.eye(self.k.shape[1]) + times(self.k, self.phi)
+        return stretch
+
+    def along(self, contrasts: Array) -> Array:
+        """Zc, as units × rows × contrasts."""
+        return np.reshape(self.z.reshape(-1, self.z.shape[2]) @ contrasts.T, (*self.z.shape[:2], len(contrasts)))
+
     def adjusted(self, contrasts: Array) -> tuple[Array, Array]:
-        """Zc and ZAc, each units × rows × contrasts."""
-        plain = (self.z.reshape(-1, self.z.shape[2]) @ contrasts.T).reshape(*self.z.shape[:2], -1)
-        return plain, times(np.eye(self.k.shape[1]) + times(self.k, self.phi), plain)
+        """Zc and ZAc."""
+        plain = self.along(contrasts)
+        return plain, times(self.stretch, plain)
 
 
 class Units:
@@ -113,7 +123,7 @@ class Units:
             # A cluster's share is often singular, which Cholesky's method cannot take as it is.
             nudge = 1e-13 * np.einsum("grr->g", share) + 1e-300
             z = np.linalg.cholesky(share + nudge[:, None, None] * np.eye(self.size), upper=True)
-        k = dot(z.mT, z.mT)[:, :, None] if z.shape[1] == 1 else z @ z.mT
+        k = outer(z)
         return Batch(portion, z, k, _phi(k))
 
     def _in_blocks(self, portion: Portion) -> list[Portion]:
@@ -188,6 +198,11 @@ def times(left: Array, right: Array) -> Array:
     """The product of stacked matrices. NumPy is slow at it where the inner size is 1."""
     product: Array = left * right if left.shape[2] == 1 else left @ right
     return product
+
+
+def outer(stacked: Array) -> Array:
+    """Each of some stacked matrices times its own transpose."""
+    return dot(stacked.mT, stacked.mT)[:, :, None] if stacked.shape[1] == 1 else np.asarray(stacked @ stacked.mT)
 
 
 def dot(left: Array, right: Array) -> Array:
