@@ -1,9 +1,9 @@
 """Every row predicted by models that were fitted without it, all on the same folds."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from linlog_report.models.logistic_families import CumulativeLogit, LogisticFami
 from linlog_report.models.pairing import pair_for
 from linlog_report.results.compared import CrossValidation, Interval, Score
 from linlog_report.table import Array
+
+T = TypeVar("T")
 
 MODELS = ("baseline", "linear", "logistic", "tree")
 _FOLDS, _REPEATS, _REPEATED_BELOW = 10, 5, 2_000
@@ -85,7 +87,7 @@ def hold_out(study: Study) -> HeldOut | None:
     models = [model for model in MODELS if model != "logistic" or study.logistic]
     observed = pair_for(outcome).logistic.scale[:, sample.classes]
     start = study.logistic.params if study.logistic else None
-    in_units = _least_squares(sample, dealt, sample.y[None])[:, 0] if outcome.cut else None
+    in_units = _in_units(sample, dealt) if outcome.cut else None
     return HeldOut(sample, observed, dealt, predict_folds(study, sample, dealt, models, start), in_units)
 
 
@@ -95,26 +97,42 @@ def is_costly_to_refit(study: Study) -> bool:
     return bool(fit and fit.firth and study.working.n * len(fit.params) ** 2 > _COSTLY)
 
 
-def _least_squares(sample: Sample, dealt: Array, targets: Array) -> Array:
-    """Held-out predictions, as repeats × targets × rows. A fold's cross-products are the whole's less its own."""
+class _Fold(NamedTuple):
+    repeat: int
+    test: Array
+    basis: Array  # of the test rows
+    gram: Array  # of the training rows: the whole's cross-products less the test rows'
+
+
+def _over_folds(work: Callable[[_Fold], T], sample: Sample, dealt: Array) -> list[T]:
+    whole = sample.gram
+
+    def one_fold(task: tuple[int, Array]) -> T:
+        basis = sample.basis_in(task[1])
+        return work(_Fold(*task, basis, whole - cross_products(basis, sample.weights[task[1]])))
+
+    tasks = [(repeat, np.flatnonzero(hand == fold)) for repeat, hand in enumerate(dealt) for fold in np.unique(hand)]
+    return list(in_parallel(one_fold, tasks, sample.basis.size > _WORTH_THREADS))
+
+
+def _least_squares(sample: Sample, targets: Array) -> Callable[[_Fold], Array]:
+    """What gives a fold's held-out predictions, as targets × test rows."""
     centre = (targets @ sample.weights / sample.total_weight)[:, None]
-    centred, size, predicted = targets - centre, sample.n_columns, np.empty((len(dealt), *targets.shape))
-    ridge = _LINEAR_RIDGE * sample.total_weight * np.diag(np.arange(size) > 0)
-    gram, moments = sample.gram + ridge, sample.basis @ (centred * sample.weights).T
+    weighted = (targets - centre) * sample.weights
+    moments = sample.basis @ weighted.T
+    ridge = _LINEAR_RIDGE * sample.total_weight * np.diag(np.arange(sample.n_columns) > 0)
 
-    def one_fold(task: tuple[int, Array]) -> None:
-        repeat, test = task
-        own, weights = sample.basis_in(test), sample.weights[test]
-        own_moments = own @ (centred[:, test] * weights).T
-        coefficients = np.linalg.solve(gram - cross_products(own, weights), moments - own_moments)
-        predicted[repeat][:, test] = centre + coefficients.T @ own
+    def predict(fold: _Fold) -> Array:
+        coefficients = np.linalg.solve(fold.gram + ridge, moments - fold.basis @ weighted[:, fold.test].T)
+        return np.asarray(centre + coefficients.T @ fold.basis)
 
-    list(in_parallel(one_fold, _test_rows(dealt), sample.basis.size > _WORTH_THREADS))
+    return predict
+
+
+def _in_units(sample: Sample, dealt: Array) -> Array:
+    predicted, line = np.empty(dealt.shape), _least_squares(sample, sample.y[None])
+    _over_folds(lambda fold: np.put(predicted[fold.repeat], fold.test, line(fold)), sample, dealt)
     return predicted
-
-
-def _test_rows(dealt: Array) -> list[tuple[int, Array]]:
-    return [(repeat, np.flatnonzero(hand == fold)) for repeat, hand in enumerate(dealt) for fold in np.unique(hand)]
 
 
 def predict_folds(
@@ -124,9 +142,7 @@ def predict_folds(
     linear, logistic = pair_for(study.outcome)
     threshold, classes = study.spec.threshold, len(study.outcome.classes)
     features = tree_features(sample) if "tree" in models else np.empty(0)
-    gram, by_least_squares = sample.gram, np.empty(0)
-    if "linear" in models:
-        by_least_squares = _least_squares(sample, dealt, linear.targets(sample, slice(None)))
+    line = _least_squares(sample, linear.targets(sample, slice(None)))
 
     covariance = None  # nearly every fold's, which then needs no information matrix of its own
     if "logistic" in models and start is not None and not _is_firth(study) and len(sample) * len(start) ** 2 > _COSTLY:
@@ -137,35 +153,32 @@ def predict_folds(
         mean = logistic.scale @ shares
         return mean, mean, likeliest(shares, threshold)
 
-    def predict(model: str, train: Sample, repeat: int, test: Array) -> tuple[Array, Array, Array]:
+    def predict(model: str, train: Sample, fold: _Fold) -> tuple[Array, Array, Array]:
         if model == "baseline":
             shares = np.bincount(train.classes, train.weights, minlength=classes) / train.total_weight
-            mean, _, _ = from_shares(np.repeat(shares[:, None], len(test), axis=1))
+            mean, _, _ = from_shares(np.repeat(shares[:, None], len(fold.test), axis=1))
             # With even classes, the training rows' commonest class is always the test rows' rarest.
             return mean, mean, from_shares(np.reshape(study.outcome.class_shares, (-1, 1)))[2]
         if model == "linear":
-            mean = by_least_squares[repeat][:, test]
+            mean = line(fold)
             return linear.bounded(mean), mean, linear.classify(mean, np.empty(0), threshold)
         if model == "logistic":
-            own = sample.basis_in(test)
-            unlearnt = _unlearnt(start, logistic, gram - cross_products(own, sample.weights[test]))
-            return from_shares(_logistic_shares(study, logistic, train, own, unlearnt, covariance))
-        return from_shares(tree_probabilities(fit_tree(features, train), features[test], classes))
+            unlearnt = _unlearnt(start, logistic, fold.gram)
+            return from_shares(_logistic_shares(study, logistic, train, fold.basis, unlearnt, covariance))
+        return from_shares(tree_probabilities(fit_tree(features, train), features[fold.test], classes))
 
-    def one_fold(task: tuple[int, Array]) -> list[tuple[Array, Array, Array]]:
-        count = sample.count.copy()
-        count[task[1]] = 0
-        train = sample.counted(count)
-        return [predict(model, train, *task) for model in models]
-
-    tasks = _test_rows(dealt)
     shape = (len(dealt), logistic.outputs, len(sample))
     predictions = {model: Predicted(np.empty(shape), np.empty(shape), np.empty_like(dealt)) for model in models}
-    results: Any = in_parallel(one_fold, tasks, sample.basis.size > _WORTH_THREADS)
-    for (repeat, test), parts in zip(tasks, results, strict=True):
-        for model, part in zip(models, parts, strict=True):
-            for whole, piece in zip(predictions[model], part, strict=True):
-                whole[repeat][..., test] = piece
+
+    def fill(fold: _Fold) -> None:
+        count = sample.count.copy()
+        count[fold.test] = 0
+        train = sample.counted(count)
+        for model, predicted in predictions.items():
+            for whole, piece in zip(predicted, predict(model, train, fold), strict=True):
+                whole[fold.repeat][..., fold.test] = piece
+
+    _over_folds(fill, sample, dealt)
     return predictions
 
 
