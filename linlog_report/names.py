@@ -63,6 +63,11 @@ def number_text(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
+def exact_text(value: float) -> str:
+    """A number that reads back as itself: `2`, `0.30000000000000004`."""
+    return repr(float(value)).removesuffix(".0")
+
+
 def raised(power: int) -> str:
     """`²`, `⁻⁵`."""
     return str(power).translate(_SUPERSCRIPTS)
@@ -97,10 +102,11 @@ def match(wanted: str, choices: Sequence[str], what: str = "column") -> str:
     )
 
 
+def entry_parts(entry: str, choices: Sequence[str]) -> list[str]:
+    """One of the choices, even if it holds a comma; or else the names between commas."""
+    return [entry] if find(entry, choices) is not None else [part.strip() for part in entry.split(",") if part.strip()]
+
+
 def match_all(entries: Iterable[str], choices: Sequence[str]) -> list[str]:
     """Match entries that are each one name or several split by commas, without repeats."""
-    names: list[str] = []
-    for entry in entries:
-        parts = [entry] if find(entry, choices) is not None else [part for part in entry.split(",") if part.strip()]
-        names += [match(part, choices) for part in parts]
-    return unique(names)
+    return unique(match(part, choices) for entry in entries for part in entry_parts(entry, choices))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from linlog_report.errors import InputError
-from linlog_report.names import listing, match, number_text, quoted
+from linlog_report.names import exact_text, listing, match, number_text, quoted
 
 Kind = Literal["binary", "continuous", "ordinal", "nominal"]
 
@@ -24,7 +24,7 @@ class Cut(NamedTuple):
     value: float
 
     def __str__(self) -> str:
-        return f"{self.operator}{repr(float(self.value)).removesuffix('.0')}"
+        return f"{self.operator}{exact_text(self.value)}"
 
 
 class Takes(NamedTuple):

@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from linlog_report.app.choices import listed, tidied
+from linlog_report.app.choices import tidied
 from linlog_report.app.controls import GROUPS, WORDS
 from linlog_report.errors import InputError, Notice
-from linlog_report.names import find, quoted, sentences, unique
+from linlog_report.names import entry_parts, find, quoted, sentences, unique
 from linlog_report.options import COLUMN, COLUMNS, OPTIONS, SWITCH, TABLE, flag
 from linlog_report.settings import Settings
 
@@ -134,7 +134,7 @@ def _is_value(name: str, typed: str, known: Known) -> bool:
         takes.parse(value)
     except ValueError:
         return False
-    names_columns = all(find(part, known.columns) for part in listed(value, known.columns))
+    names_columns = all(find(part, known.columns) for part in entry_parts(value, known.columns))
     if takes in (COLUMN, COLUMNS):
         return names_columns
     is_ordinary_word = re.fullmatch("[a-z]+", typed) and typed not in known.words

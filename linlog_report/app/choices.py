@@ -9,7 +9,7 @@ from typing import Any
 
 from linlog_report.app.controls import ROLES, SHAPES
 from linlog_report.errors import InputError
-from linlog_report.names import find, quoted, unique
+from linlog_report.names import entry_parts, find, quoted, unique
 from linlog_report.options import COLUMNS, OPTIONS, TABLE, parse_options, texts
 
 
@@ -24,13 +24,8 @@ def tidied(options: Mapping[str, Any], columns: Sequence[str]) -> dict[str, Any]
         if name in ROLES:
             tidy[name] = find(value, columns) or value
         elif OPTIONS[name].takes is COLUMNS:
-            tidy[name] = [find(part, columns) or part for entry in value for part in listed(entry, columns)]
+            tidy[name] = [find(part, columns) or part for entry in value for part in entry_parts(entry, columns)]
     return tidy
-
-
-def listed(entry: str, names: Sequence[str]) -> list[str]:
-    """One name, or several between commas."""
-    return [entry] if find(entry, names) else [part.strip() for part in entry.split(",") if part.strip()]
 
 
 def as_options(choices: Mapping[str, Any], columns: Sequence[str]) -> dict[str, Any]:
@@ -62,7 +57,7 @@ def _shaped_terms(entries: object) -> dict[str, str]:
 
 
 def _shaped_blocks(blocks: Sequence[str], shapes: Mapping[str, str], columns: Sequence[str]) -> list[str]:
-    members = [listed(block, columns) for block in blocks]
+    members = [entry_parts(block, columns) for block in blocks]
     for name in shapes:
         if not any(name in names for names in members):
             raise InputError(f"{quoted(name)} has a curve, but is in no --block.", "Add it to one, or remove that.")

@@ -15,7 +15,7 @@ from linlog_report.design.variables import levels_in_use, recode
 from linlog_report.design.weighted import averaged_quantiles
 from linlog_report.errors import InputError, Notice
 from linlog_report.formatting import compact
-from linlog_report.names import find, folded, listing, number_text, quoted
+from linlog_report.names import entry_parts, find, folded, listing, number_text, quoted
 from linlog_report.options import Cut, Kind, Spec, shell_word
 from linlog_report.results.data import LOG_BASES, Outcome
 from linlog_report.table import Array, Column, are_whole
@@ -225,9 +225,7 @@ def _likely_order(column: Column, used: list[str]) -> list[str]:
 
 def _typed_order(column: Column, used: list[str], entries: Sequence[str]) -> list[str]:
     known = column.levels or ()
-    typed = [
-        part for entry in entries for part in ([entry] if find(entry, known) else entry.split(",")) if part.strip()
-    ]
+    typed = [part for entry in entries for part in entry_parts(entry, known)]
     # A scale may list a step that nobody chose, as long as no level in the data is left without a place.
     placed = [find(part, known) for part in typed]
     if not set(used) <= set(placed):

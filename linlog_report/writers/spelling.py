@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from linlog_report.names import number_text
+from linlog_report.names import exact_text, number_text
 from linlog_report.results import Results
 from linlog_report.results.data import Expression, Recipe, Variable
 from linlog_report.writers.to_csv import inert
@@ -54,7 +54,7 @@ class Speller:
         for one in recipe.columns:
             curve = recipe.curves.get(one.term)
             if curve and one.term.startswith(f"ns({curve.variable},"):
-                first, *inner, last = map(_number, curve.knots)
+                first, *inner, last = map(exact_text, curve.knots)
                 knots = f"knots = c({', '.join(inner)}), Boundary.knots = c({first}, {last})"
                 place = one.name.removeprefix(one.term)
                 yield one.factors[0], f"splines::ns({self.column(curve.variable)}, {knots})[, {place}]"
@@ -71,13 +71,13 @@ class Speller:
 
     def level(self, name: str, level: str) -> str:
         if level in self.codes.get(name, ()):
-            return _number(self.codes[name][level])
+            return exact_text(self.codes[name][level])
         return level if self.holds_numbers(name) and level in self.levels[name] else self.stored(level)
 
     def setting(self, variable: Variable, code: int) -> str:
         """A value that puts a row at this level."""
         if variable.groups:
-            return _number(variable.groups[code].median)
+            return exact_text(variable.groups[code].median)
         return self.level(variable.name, variable.levels[code])
 
     def product(self, factors: Sequence[Expression]) -> str:
@@ -94,7 +94,7 @@ class Speller:
             case ("call", function, inner):
                 return self.language.call.format(function, self.value(inner))
             case ("number", number):
-                text, enclosed = _number(number), enclosed and number < 0
+                text, enclosed = exact_text(number), enclosed and number < 0
             case ("level", name, code) if groups := self.variables[name].groups:
                 ends = ((">", groups[code].above), ("<=", groups[code].up_to))
                 tests = [(sign, ("column", name), ("number", end)) for sign, end in ends if math.isfinite(end)]
@@ -130,7 +130,3 @@ def _is_number(text: str) -> bool:
         return math.isfinite(float(text)) and number_text(float(text)) == text
     except ValueError:
         return False
-
-
-def _number(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
