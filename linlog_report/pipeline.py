@@ -132,7 +132,7 @@ def _recipe(design: Design, study: Study) -> Recipe:
         term_labels={term: layout.term_label(term) for term in layout.terms} | group_means,
         curves=layout.curves,
         empty_cells=study.empty_cells,
-        unmeasured=unmeasured_columns(layout, study.lone_levels),
+        unmeasured=unmeasured_columns(study.sample, study.lone_levels),
         where=roles.where,
         cluster=roles.design.get("cluster"),
         strata=roles.design.get("strata"),

@@ -130,6 +130,15 @@ def judge(evidence: Evidence, shifts: Sequence[Shift]) -> Judgement:
     return Judgement("fragile" if fragile else "no", shift=max(fragile or shifts, key=_move))
 
 
+def judge_about(evidence: Evidence, shifts: Sequence[Shift], side: Side, *names: str) -> Judgement:
+    """With no conclusion at stake, the reader wants to see these predictors' own effects move."""
+    judgement = judge(evidence, shifts)
+    if judgement.shift and judgement.shift.changed:
+        return judgement
+    own = [shift for shift in shifts if shift.side == side and shift.effect.variable.name in names]
+    return judgement._replace(shift=judge(evidence, own).shift or judgement.shift)
+
+
 def judge_other_rows(evidence: Evidence, shifts: Sequence[Shift], errors: float = 1) -> Judgement:
     """Other rows move every estimate, so some p-value will cross the line by chance.
 

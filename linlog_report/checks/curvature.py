@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report.blocks import for_each_column
-from linlog_report.checks.conclusions import judge, refit_with
+from linlog_report.checks.conclusions import judge_about, refit_with
 from linlog_report.checks.departures import Widened, clearest_first, standardised, widen, widen_linear
 from linlog_report.checks.evidence import Evidence
 from linlog_report.design.expressions import column, columns_in
@@ -80,12 +80,7 @@ def _with_bend(evidence: Evidence, check: Curvature) -> Curvature:
     sample = evidence.study.sample
     spline = sample.layout.spline_of(variable.name, sample.values, sample.count)
     terms = sample.layout.with_spline(spline) if spline else [*evidence.terms, square(variable.name)]
-    shifts = refit_with(evidence, terms)
-    judgement = judge(evidence, shifts)
-    if not (judgement.shift and judgement.shift.changed):
-        # With no conclusion at stake, the reader wants the bent effect itself.
-        own = [shift for shift in shifts if shift.side == check.side and shift.effect.variable.name == variable.name]
-        judgement = judgement._replace(shift=judge(evidence, own).shift or judgement.shift)
+    judgement = judge_about(evidence, refit_with(evidence, terms), check.side, variable.name)
     if check.test.strength == "clear" and not judgement.matters and evidence.concerns(variable.name):
         judgement = Judgement("shape", (variable.label,), judgement.shift)
     return replace(check, judgement=judgement, remedy=evidence.option_for(terms))

@@ -117,6 +117,8 @@ def standardised(values: Array, sample: Sample) -> Array:
 def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sample, list[int]] | None:
     if not len(columns) or (sample.n_columns + len(columns)) * family.indices > MOST_PARAMETERS:
         return None
+    if sample.design.groups is not None:
+        columns = np.array([_as_compared(column, sample) for column in columns])
     basis = _with_residuals(sample, columns)
     rest = basis[sample.n_columns :]
     sizes, own_sizes = (np.sqrt(np.einsum("cr,cr,r->c", one, one, sample.weights)) for one in (rest, columns))
@@ -130,6 +132,12 @@ def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sampl
     if len(places) < len(columns):
         rest[: len(places)] = rest[places]
     return replace(sample, basis=basis[: sample.n_columns + len(places)]), places
+
+
+def _as_compared(column: Array, sample: Sample) -> Array:
+    """In a panel, its changes within groups if it has any: differences between groups are no sign of a bend."""
+    changes = sample.design.within_groups(column)
+    return changes if np.abs(changes).max() > 1e-9 * np.abs(column).max() else column
 
 
 def _with_residuals(sample: Sample, columns: Array) -> Array:

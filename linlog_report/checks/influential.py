@@ -38,7 +38,9 @@ def influential_rows(evidence: Evidence) -> InfluentialRows:
         return replace(check, judgement=Judgement("possibly"))
 
     count = sample.count - np.bincount(left_out, minlength=len(sample))
-    without = refit(evidence, sample.counted(count).take(np.flatnonzero(count)))
+    rest = sample.counted(count).take(np.flatnonzero(count))
+    # A row that is left out must leave its group's means too, or the slopes are not the fixed-effects ones.
+    without = refit(evidence, rest if sample.design.groups is None else rest.with_layout(sample.layout))
     check = replace(check, left_out=tuple(np.sort(sample.row_numbers[left_out]).tolist()))
     if without.exact:
         return replace(check, judgement=Judgement("yes"), refit="exact")

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from linlog_report.checks.conclusions import judge, refit_with
+from linlog_report.checks.conclusions import judge_about, refit_with
 from linlog_report.checks.departures import clearest_first, standardised, widen
 from linlog_report.checks.evidence import Evidence
 from linlog_report.design.expressions import column
@@ -38,7 +38,7 @@ def missed_interaction(evidence: Evidence) -> MissedInteraction | None:
         pair = pair if pair[0] == exposure else (pair[1], pair[0])
         remedy = f"--by {shell_word(pair[1])}"
     labels = tuple(layout.variables[name].label for name in pair)
-    judgement = judge(evidence, refit_with(evidence, terms))
+    judgement = judge_about(evidence, refit_with(evidence, terms), side, *pair)
     if evidence.concerns(*pair):
         judgement = Judgement("yes", labels, judgement.shift)
     return MissedInteraction(judgement, side, labels, together.p_value, len(pairs), remedy=remedy)

@@ -22,7 +22,7 @@ _SKEWED, _HEAVY_TAILED, _FLAT = 1, 3, -1  # skewness; excess kurtosis
 
 
 def normality(evidence: Evidence) -> Normality | None:
-    study, sample = evidence.table, evidence.table.working
+    study, sample = evidence.table, _rows(evidence.table)
     if not study.outcome.cut or study.classical.df < FEWEST_SPARE_ROWS:
         return None
     test = shapiro_wilk(study)
@@ -44,6 +44,14 @@ def normality(evidence: Evidence) -> Normality | None:
     return _with_logarithm(evidence, check) if check.shape == "high_tail" else check
 
 
+def _rows(study: Study) -> Sample:
+    """A panel's residuals are taken within whole groups, where a group's only row has none."""
+    sample, groups = study.sample, study.sample.design.groups
+    if groups is None:
+        return study.working
+    return sample.weighted(sample.weights / sample.count * (np.bincount(groups, sample.count)[groups] > 1))
+
+
 def shapiro_wilk(study: Study) -> Statistic | None:
     """Of the internally studentised residuals. The test needs independent rows of equal weight."""
     sample, fit = study.sample, study.classical
@@ -59,13 +67,13 @@ def shapiro_wilk(study: Study) -> Statistic | None:
 
 def _moments(residuals: Array, sample: Sample) -> tuple[float, float]:
     """Skewness and excess kurtosis."""
-    scaled = standardised(residuals, sample)
+    scaled = standardised(sample.design.within_groups(residuals), sample)
     third, fourth = np.average([scaled**3, scaled**4], axis=1, weights=sample.weights)
     return float(third), float(fourth) - 3
 
 
 def _with_logarithm(evidence: Evidence, check: Normality) -> Normality:
-    sample, working, formula = evidence.study.sample, evidence.table.working, evidence.design.roles.formula
+    sample, working, formula = evidence.study.sample, _rows(evidence.table), evidence.design.roles.formula
     if formula.outcome[0] != "column" or sample.y.min() <= 0:
         return check
     fit = fit_linear(replace(working, y=np.log(working.y)), LinearFamily(), LINEAR_RIDGE)

@@ -45,7 +45,7 @@ def aliased_within_groups(matrix: Array, design: StudyDesign) -> list[int]:
 
     Dropping only such a column's mean would make its slope a comparison between groups.
     """
-    changes = np.array([row - design.group_means(row) for row in matrix])
+    changes = np.array([design.within_groups(row) for row in matrix])
     changing = np.flatnonzero(np.abs(changes).max(axis=1) > _CONSTANT * np.abs(matrix).max(axis=1))
     kept = independent_columns(triangular_factor(changes[changing], design.weights))[0] if len(changing) else []
     return np.delete(changing, kept).tolist()

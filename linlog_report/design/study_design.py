@@ -85,6 +85,10 @@ class StudyDesign:
         means: Array = np.bincount(self.groups, values * self.weights) / self._group_weights
         return means.take(self.groups)
 
+    def within_groups(self, values: Array) -> Array:
+        """Less their group's mean, as a fixed-effects regression sees them. Without --within, as they are."""
+        return values if self.groups is None else values - self.group_means(values)
+
     @cached_property
     def _group_weights(self) -> Array:
         assert self.groups is not None

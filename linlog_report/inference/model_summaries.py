@@ -117,7 +117,7 @@ def _within_r_squared(sample: Sample, fit: Fit[LinearFamily]) -> float:
     targets = fit.family.targets(sample, slice(None))
 
     def squares(values: Array) -> float:
-        return float(sum(sample.weights @ (one - sample.design.group_means(one)) ** 2 for one in values))
+        return float(sum(sample.weights @ sample.design.within_groups(one) ** 2 for one in values))
 
     total = squares(targets)
     return 1 - squares(targets - fit.mean(sample.basis)) / total if total > 1e-12 * fit.total_squares else math.nan

@@ -1,6 +1,6 @@
 """The shape of the two fits, and how well they predict rows that they have not seen."""
 
-from linlog_report.formatting import ABSENT, class_name, count, fixed, percent, places
+from linlog_report.formatting import ABSENT, class_name, count, fixed, level, percent, places
 from linlog_report.names import listing, sentences
 from linlog_report.report.cells import grouped, headings, interval_cell, number_column, row, text_column
 from linlog_report.report.charts import figures_for
@@ -49,6 +49,7 @@ def held_out(results: Results) -> list[Block]:
         )
 
     tipped = scores["baseline"].accuracy < max(outcome.class_shares) - 0.02 and results.spec.threshold == 0.5
+    is_moved = (threshold := results.spec.threshold) != 0.5 and outcome.two_classes
     table = ReportTable(
         name="held-out",
         title=words.naming_cut(f"Accuracy on held-out {units(results)}") + ",",
@@ -65,6 +66,7 @@ def held_out(results: Results) -> list[Block]:
             _lead(results, folds),
             f"Variation explained is the share of the squared error of guessing {words.guess} that a model removes.",
             words.clipping,
+            f"Classifying uses a threshold of {level(threshold)}, not 50%." if is_moved else "",
             "With classes of even size, holding out rows tips the guess against them." if tipped else "",
         ),
     )

@@ -64,7 +64,9 @@ def _curvature(check: checked.Curvature, results: Results) -> Worded:
         which = listing(labels) if len(labels) <= 3 else f"{len(labels)} numeric predictors"
         found = f"The {check.side} model shows no clear bend {f'in {which} (' if labels else '(RESET, '}{p})."
     elif not labels:
-        found = f"{misses} a bend or an interaction that no one square explains (RESET, {p})."
+        has_numbers = any(variable.kind == "number" for variable in results.variables)
+        missed = "a bend or an interaction that no one square explains" if has_numbers else "an interaction"
+        found = f"{misses} {missed} (RESET, {p})."
     else:
         found = f"{misses} a bend{', most clearly' if labels[1:] else ''} in {labels[0]} ({p})."
         refitted = _after("With the bend fitted", check, results)
@@ -243,7 +245,8 @@ def _normality(check: checked.Normality, results: Results) -> Worded:
     figures = f"skewness {fixed(check.skewness, 1)}, excess kurtosis {fixed(check.excess_kurtosis, 1)}"
     if check.statistics:
         figures = f"Shapiro–Wilk test, {_p(results, check.p_value)}; {figures}"
-    found, caution, shift = f"The residuals {_SHAPES[check.shape]} ({figures}).", "", check.judgement.shift
+    residuals = "The residuals within groups" if results.within else "The residuals"
+    found, caution, shift = f"{residuals} {_SHAPES[check.shape]} ({figures}).", "", check.judgement.shift
     if check.judgement.answer == "predictions":
         found += " So the range for one new row is rough."
     logged = f"With the logarithm of {without_unit(results.outcome.label)} as the outcome"

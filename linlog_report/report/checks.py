@@ -101,7 +101,7 @@ def checks_table(results: Results) -> ReportTable:
     return ReportTable(
         name="checks",
         title="What could change the conclusions.",
-        caption=caption if matter else "None of these checks changes one.",
+        caption=caption if matter else "None of these checks changes a conclusion.",
         columns=(text_column("Check"), text_column("What was found"), text_column("Conclusion changes?")),
         rows=tuple(rows),
         note=row_numbering(results),

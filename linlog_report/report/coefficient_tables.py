@@ -228,6 +228,15 @@ def beta_text(results: Results, value: float | None) -> str:
     return "" if value is None else style_of(results).bounded(round(value, 9), results.spec.digits or 2)
 
 
+def beta_note(results: Results) -> str:
+    if all(len(column.factors) < 2 for column in results.recipe.columns):
+        return ""
+    return (
+        "For a predictor in a product, β is its slope at the other’s mean, and b its slope where the other is 0 or at "
+        "its reference level, so their signs can differ."
+    )
+
+
 def linear_table(results: Results, textbook: bool = False) -> ReportTable:
     """As APA style has it. With `textbook`, as other software prints it: with classical errors."""
     linear = results.linear
@@ -253,7 +262,7 @@ def linear_table(results: Results, textbook: bool = False) -> ReportTable:
         rows=term_rows(results, shown, cells)
         + (() if textbook else long_rows(results, lambda term: [joint_cell(results, linear, term, 6)])),
         foot=(row((fit, ("; ", test) if test else "")),),
-        note=sentences(note, references_note(results)),
+        note=sentences(note, beta_note(results), references_note(results)),
     )
 
 

@@ -12,7 +12,15 @@ from linlog_report.report.charts import figures_for
 from linlog_report.report.checks import cut_cautions
 from linlog_report.report.document import Block, Cell, Paragraph, ReportTable, Text, strong
 from linlog_report.report.effect_tables import compared_table, tabled
-from linlog_report.report.phrases import event_name, how_many, name_and_unit, style_of, units, without_unit
+from linlog_report.report.phrases import (
+    event_name,
+    how_many,
+    name_and_unit,
+    predictors_used,
+    style_of,
+    units,
+    without_unit,
+)
 from linlog_report.report.wording import POINTS, wording
 from linlog_report.results import Results, conventions
 from linlog_report.results.compared import Effect, OtherCut
@@ -100,19 +108,27 @@ def verdict_for_number(results: Results) -> tuple[str, ...]:
             "Logistic regression only draws a curve around a boundary that is already certain.",
         )
     fit, ratio, label = results.linear.fit, results.contrast.evidence_ratio, without_unit(results.outcome.label)
-    explains = f"explains {percent(round(fit.r_squared, 12), int(fit.r_squared < 0.1))} of the variation in {label}"
-    if held_out := results.held_out_measures.get("linear", {}).get("r_squared"):
+    r_squared = fit.r_squared if math.isnan(fit.within_r_squared) else fit.within_r_squared
+    explains = f"explains {percent(round(r_squared, 12), int(r_squared < 0.1))} of the variation in {label}"
+    if not math.isnan(fit.within_r_squared):
+        explains += f" within groups of {results.recipe.within}"
+    elif held_out := results.held_out_measures.get("linear", {}).get("r_squared"):
         share = explained_share(held_out.estimate, int(held_out.estimate < 0.1))
         explains += f" ({share} in held-out {units(results)})"
     if fit.below > 0:
         explains += f", but puts {how_many(results, fit.below)} below 0, impossible for a count or an amount"
     if ratio <= 1 / conventions.COSTLY_CUT:
         return (
-            "The logistic evidence is the stronger here, so report both models.",
+            f"The logistic evidence is the stronger{_over_which(results) or ' here'}, so report both models.",
             f"The linear one {explains}. The effects on whether {event_name(results)} are clearer, as happens when "
             "outliers or a long tail blur a line.",
         )
     return "Report the linear model.", f"It {explains}.", _cost_of_cutting(results, cut)
+
+
+def _over_which(results: Results) -> str:
+    """The evidence is weighed over every clear effect, which a reader would take for the exposure's alone."""
+    return " across all the predictors" if results.questions.exposure and len(predictors_used(results)) > 1 else ""
 
 
 def _cost_of_cutting(results: Results, cut: Cut) -> str:
@@ -123,8 +139,9 @@ def _cost_of_cutting(results: Results, cut: Cut) -> str:
         return f"Logistic regression sees only whether {event_name(results)}."
     if ratio >= conventions.COSTLY_CUT:
         lost = percent(1 - ratio**-2) if ratio < 10 else "nearly all"
-        return f"{cutting} weakens the evidence about as much as losing {lost} of the {units(results)}."
-    return f"{cutting} leaves the evidence about as strong, but answers a narrower question."
+        weakens = f"weakens the evidence{_over_which(results)}"
+        return f"{cutting} {weakens} about as much as losing {lost} of the {units(results)}."
+    return f"{cutting} leaves the evidence{_over_which(results)} about as strong, but answers a narrower question."
 
 
 def against_the_cut(results: Results) -> Text:

@@ -87,6 +87,7 @@ def _in_own_units(results: Results) -> ReportTable:
         return [*changes, beta_text(results, beta), p_cell(effect.linear_units, style)]
 
     columns = [*(number_column(one.scale.heading) for one in words.reported), number_column("β"), number_column(P)]
+    held = ", with the other predictors held fixed" if len(predictors_used(results)) > 1 else ""
     return ReportTable(
         name="effects",
         title=f"Effects on {words.subject},",
@@ -95,7 +96,7 @@ def _in_own_units(results: Results) -> ReportTable:
         rows=effect_rows(results, effects, cells, [reference_cell("0")] * len(decimals))
         + _long_categories(results, (results.linear, len(columns))),
         note=sentences(
-            "Each effect is for the step shown, with the other predictors held fixed; β is in SDs per SD.",
+            f"Each effect is for the step shown{held}; β is in SDs per SD.",
             "A typical value is a geometric mean." if words.leading.scale.log_base else "",
             _averaging_note(results, effects),
         ),

@@ -75,5 +75,5 @@ def further_estimates(results: Results) -> dict[str, list[Block]]:
             *varying_effects(results, of_adjusters=True),
             *(coefficients_by_model(results, side) for side in nested),
         ],
-        "Every level of the long terms": [both_models(results, long=True)] if long_terms(results) else [],
+        "The remaining coefficients": [both_models(results, long=True)] if long_terms(results) else [],
     }

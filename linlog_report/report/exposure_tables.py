@@ -1,6 +1,6 @@
 """The exposure: its effect in each model, its adjusted means, and why its odds ratio moves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import product
 
 from linlog_report.formatting import count, prose_places, prose_ratios
@@ -22,11 +22,13 @@ from linlog_report.report.phrases import (
     names_listed,
     style_of,
     units,
+    value_text,
     without_unit,
 )
 from linlog_report.report.wording import POINTS, Series, wording
 from linlog_report.results import Results
 from linlog_report.results.compared import Effect
+from linlog_report.results.data import Variable
 from linlog_report.results.models import Estimate, Key
 from linlog_report.results.questions import Exposure, NestedModel
 
@@ -145,14 +147,15 @@ def means_table(results: Results, exposure: Exposure) -> ReportTable:
         cells.append([estimate_cell(one, style, scale.places(style, shown)) for one in shown])
         unit = words.percent_heading if scale is POINTS else words.subject.removeprefix("the ")
         columns.append(number_column(name, unit))
-    rows, level = [], None
+    rows, level, quartiles = [], None, _told_apart(variable, {one.value for one in exposure.means})
     by_class = sorted(
         zip(exposure.means, *cells, strict=True), key=lambda one: results.outcome.outputs.index(one[0].level)
     )
     for mean, *own in by_class:
         if mean.level != level:
             rows.append(row(words.event(level := mean.level)))
-        rows.append(row(mean.label, *([count(mean.n)] if variable.levels else []), *own, indent=level is not None))
+        label = mean.label if variable.levels else quartiles[mean.value]
+        rows.append(row(label, *([count(mean.n)] if variable.levels else []), *own, indent=level is not None))
     chances = "probabilities" if style.name in ("aea", "apa") or level else "risks"
     return ReportTable(
         name="adjusted-means",
@@ -163,6 +166,12 @@ def means_table(results: Results, exposure: Exposure) -> ReportTable:
         rows=tuple(rows),
         note="These lie on the main figure’s spline, not on the straight line." if results.views.splined else "",
     )
+
+
+def _told_apart(variable: Variable, values: Collection[float]) -> dict[float, str]:
+    """With three digits, or as many more as it takes."""
+    tries = ({value: value_text(variable, value, digits) for value in values} for digits in range(3, 16))
+    return max(tries, key=lambda texts: len(set(texts.values())))
 
 
 def why_odds_move(results: Results, exposure: Exposure) -> str:

@@ -50,13 +50,14 @@ class Finding:
     p_value: float = math.nan
     sequel: str = ""  # sentences that always follow
     adjusted: bool = True  # it is about one predictor, with the others held fixed
+    named: int = 1  # or about two, if one's effect depends on the other
     within: bool = False  # and it compares rows within a panel's groups
 
     def __str__(self) -> str:
         return sentences(f"{self.claim}{self.detail}.", self.sequel)
 
     def in_full(self, results: Results) -> Text:
-        ending = f"{self.detail}{adjusted_for(results, self.within) if self.adjusted else ''}."
+        ending = f"{self.detail}{adjusted_for(results, self.within, self.named) if self.adjusted else ''}."
         return strong(self.claim), sentences(ending, self.after, wording(results).scoring, self.sequel)
 
 
@@ -353,10 +354,12 @@ def _several(results: Results, places: Sequence[tuple[str, Effect]], varies: boo
     decimals = min(prose_places(change) for _, change in told)
     parts = [
         f"{_higher_or_lower(results, change.estimate, decimals, position == 0)} {place}"
+        + ("" if change.direction or not any(one.direction for _, one in told) else " (not settled)")
         for position, (place, change) in enumerate(told)
     ]
     values = listing(parts) if len(told) == len(changes[key]) else f"from {' to '.join(parts)}"
-    return f": {comparing(results, effect)}, {words.quantity(effect.level)} is {values}"
+    unsettled = "" if any(one.direction for _, one in told) else " (none of these is settled)"
+    return f": {comparing(results, effect)}, {words.quantity(effect.level)} is {values}{unsettled}"
 
 
 def _tests_told(results: Results, linear: TermTest | None, logistic: TermTest | None) -> tuple[str, list[TermTest]]:
@@ -393,7 +396,8 @@ def _by_group(results: Results, interaction: Interaction) -> Finding:
         (_place(results, by, one.value, one.at == interaction.subgroups[0].at), one.effect)
         for one in interaction.subgroups
     ]
-    return _from_test(results, claim, p_values + _several(results, places, any(clear)), *tests)
+    told = _from_test(results, claim, p_values + _several(results, places, any(clear)), *tests)
+    return replace(told, named=2)
 
 
 def _bent(results: Results, bend: Bend) -> Finding:

@@ -1,5 +1,6 @@
 """Imputation in words and tables: what was missing, what was put in its place, and what that did to the estimates."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from linlog_report.results.models import GROUP_MEANS, Estimate, Key
 from linlog_report.results.pooled import Pooled
 
 _MOST_UNFOLDED = 15  # coefficients
+_FEW_DF = 100
 _MOST_PATTERN_COLUMNS = 8
 
 
@@ -79,8 +81,9 @@ def _coefficients(results: Results) -> list[Estimate]:
 def _what_was_imputed(results: Results, imputation: Imputation) -> str:
     rows, at_least = imputation.incomplete_rows, "" if imputation.is_exact else "at least "
     gaps = listing((f"{count(one.gaps)} in {one.label}" for one in imputation.columns), 5)
+    which = f": {gaps}" if len(imputation.columns) != 1 else f", all of {imputation.columns[0].label}"
     return (
-        f"Values were imputed in {at_least}{plural(rows, 'row')} ({percent(rows / results.data.rows_used)}): {gaps}. "
+        f"Values were imputed in {at_least}{plural(rows, 'row')} ({percent(rows / results.data.rows_used)}){which}. "
         f"The results pool {imputation.m} completed tables, so the intervals allow for not knowing those values."
     )
 
@@ -126,13 +129,16 @@ def _beside_complete_rows(results: Results, pooled: Pooled) -> ReportTable:
             decimals = places(after[key]) if key in after else 0
             own += [estimate_cell(before.get(key), style, decimals), estimate_cell(after.get(key), style, decimals)]
             own.append(Cell(percent(shares[key]) if key in shares else ABSENT))
+    most_df = max((after[key].df for _, after, _ in sides.values() for key in cells if key in after), default=math.inf)
+    floor = f" Here that alone is {percent(2 / (most_df + 3))} or more." if most_df < _FEW_DF else ""
     return ReportTable(
         name="imputation",
         title="Coefficients from the complete rows, and pooled over the imputations.",
         caption="Each is for one unit, and the logistic ones are log-odds. Standard errors are in parentheses.",
         columns=(text_column("Term"), *grouped(sides, ("Complete rows", "Pooled", "Missing information"))),
         rows=term_rows(results, shown, lambda one: cells[one.key]),
-        note="Missing information is the share of a pooled estimate’s variance that is due to the gaps.",
+        note="Missing information is Rubin’s fraction: the share of a pooled estimate’s variance that is due to the "
+        f"gaps, plus an allowance for its degrees of freedom.{floor}",
     )
 
 

@@ -23,6 +23,7 @@ from linlog_report.report.cells import (
 from linlog_report.report.coefficient_tables import (
     SE,
     B,
+    beta_note,
     beta_text,
     decimals_for,
     listed,
@@ -171,6 +172,7 @@ def coefficients_by_model(results: Results, side: Side) -> ReportTable:
                 f"Every model uses the same {how_many(results, results.data.n)}.",
                 f"Standard errors and tests are {errors_name(results, fitted_models(results)[side])}.",
                 firth_note(headed) if side == "logistic" else "",
+                beta_note(results) if side == "linear" and style.name == "apa" else "",
                 references_note(results),
             ),
             stars,

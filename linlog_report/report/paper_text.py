@@ -19,6 +19,7 @@ from linlog_report.report.verdict import verdict_text
 from linlog_report.report.wording import wording
 from linlog_report.results import Results
 from linlog_report.results.models import Estimate
+from linlog_report.results.questions import Interaction
 
 _MOST_FINDINGS = 10
 
@@ -59,6 +60,7 @@ def apa_results(results: Results) -> Text:
         )
     words = wording(results)
     for interaction in results.questions.interactions:
+        parts.append(_moderation(results, interaction, robust))
         for one in interaction.subgroups:
             slope = one.effect.linear_units
             if one.effect.level is None and math.isfinite(slope.p_value):  # a slope for each class would be too many
@@ -71,6 +73,23 @@ def apa_results(results: Results) -> Text:
             pseudo = r_squared_text(results, logistic.nagelkerke_r_squared)
             parts.append((" For the logistic model, ", test, ", Nagelkerke ", R_SQUARED, f"\u00a0=\u00a0{pseudo}."))
     return tuple(parts)
+
+
+def _moderation(results: Results, interaction: Interaction, robust: str) -> Text:
+    """The product's test, unless it was a step of its own. Simple slopes that follow come from the model with it."""
+    if interaction.in_formula and results.questions.models:
+        return ""
+    names = " and ".join(without_unit(one.label) for one in (interaction.variable, interaction.by))
+    gain: Text = ("Δ", _r_squared_is(results, interaction.gain)) if math.isfinite(interaction.gain) else ""
+    test = test_text(interaction.linear, style_of(results))
+    if not test:
+        return "" if interaction.in_formula else f" A further model added the product of {names}."
+    start = " The test of" if interaction.in_formula else " A further model added"
+    figures = (gain, ", " if gain else "", robust, test)
+    told: Text = (f"{start} the product of {names}", " gave " if interaction.in_formula else ", ", figures, ".")
+    if len(interaction.products) == 1 and math.isfinite(interaction.products[0].p_value):
+        return told, " Its coefficient was ", _slope(results, interaction.products[0]), "."
+    return told
 
 
 def _r_squared_is(results: Results, value: float) -> Text:

@@ -126,11 +126,11 @@ def predictors_used(results: Results) -> list[Variable]:
     return unique(effect.variable for effect in results.contrast.effects)
 
 
-def adjusted_for(results: Results, is_within: bool) -> str:
-    """`, adjusted for five other predictors`."""
-    others = len(predictors_used(results)) - 1
+def adjusted_for(results: Results, is_within: bool, named: int = 1) -> str:
+    """`, adjusted for five other predictors`, in a sentence that has `named` some."""
+    others = len(predictors_used(results)) - named
     within = f", within groups of {results.recipe.within}" if is_within else ""
-    if not others:
+    if others < 1:
         return within
     number = _NUMBER_WORDS[others] if others < len(_NUMBER_WORDS) else f"{others:,}"
     start = f"{within} and" if within else ","

@@ -143,7 +143,7 @@ def _lead_for_events(results: Results, validation: Validation, where: str) -> st
         f"{where}, the logistic model predicts {event_name(results)} with an AUC of "
         f"{_in_prose(results, 'auc', found['auc'])}, where 0.5 is guessing and 1 is perfect. It had "
         f"{_estimate(results, 'auc', validation.fitted['logistic'])} on the fitted {units(results)}, and the linear "
-        f"model gets {_estimate(results, 'auc', linear)} on these."
+        f"model gets {_estimate(results, 'auc', linear)} on the new ones."
     )
     faults = [_slope_fault(results, slope)]
     if _misses_one(ratio):

@@ -79,6 +79,8 @@ class Interaction:
     columns: tuple[DesignColumn, ...]  # of the model that holds the product
     linear: TermTest | None
     logistic: TermTest | None
+    products: tuple[Estimate, ...]  # the linear coefficients of the product's columns; only for --by in APA style
+    gain: float  # the R² that they add; NaN without them, and for a panel or a pool
     firth: bool
     subgroups: tuple[Subgroup, ...]  # by subgroup, and within one by effect; a bent number by its whole step
     slopes: tuple[Subgroup, ...]  # the same, with every number's derivative

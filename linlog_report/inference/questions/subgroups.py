@@ -14,11 +14,13 @@ from linlog_report.design.layout import Layout, lay_out
 from linlog_report.design.sample import Sample
 from linlog_report.inference.comparison import Among, compare_effects
 from linlog_report.inference.effects import plan_effects
+from linlog_report.inference.model_summaries import linear_coefficients
 from linlog_report.inference.questions.bends import set_to
 from linlog_report.inference.questions.means import adjusted_means
 from linlog_report.inference.study import Study, refit
 from linlog_report.inference.term_tests import nested_tests
 from linlog_report.models.fit import Fit
+from linlog_report.models.least_squares import fit_linear
 from linlog_report.models.linear_families import LinearFamily
 from linlog_report.names import number_text, unique
 from linlog_report.results.compared import Effect
@@ -88,6 +90,7 @@ def _interaction(study: Study, name: str, by: Variable, plotted: bool = True) ->
             is_alike = variable.levels and others
             own = tuple(replace(one, logistic=others[k] if is_alike else None) for k, one in enumerate(own))
         means.append(own)
+    products = _products(linear, name, by.name) if study.spec.style == "apa" and not in_formula else ()
     return Interaction(
         variable=variable,
         by=by,
@@ -95,11 +98,26 @@ def _interaction(study: Study, name: str, by: Variable, plotted: bool = True) ->
         columns=linear.sample.layout.columns,
         linear=tests[0][0],
         logistic=tests[-1][1],
+        products=products,
+        gain=_gain(linear, name, by.name) if products else math.nan,
         firth=bool(logistic.logistic and logistic.logistic.firth),
         subgroups=tuple(subgroups),
         slopes=tuple(slopes),
         means=tuple(means),
     )
+
+
+def _products(study: Study, *names: str) -> tuple[Estimate, ...]:
+    crossed = {one.name for one in study.sample.layout.columns if set(names) <= set(columns_in(*one.factors))}
+    return tuple(one for one in linear_coefficients(study, study.linear_units) if one.term in crossed)
+
+
+def _gain(study: Study, name: str, by: str) -> float:
+    if study.imputations or study.sample.design.groups is not None:
+        return math.nan
+    fit = study.linear_units
+    without = fit_linear(study.sample.with_layout(_without_product(study, name, by)), fit.family)
+    return max(without.sse - fit.sse, 0) / fit.total_squares
 
 
 def _settings(sample: Sample, by: Variable) -> list[_Setting]:

@@ -47,7 +47,9 @@ def figure(results: Results) -> Figure:
     marks += [Points(x, observed, "observed"), Line(grid, line, "linear")]
     share = "all" if results.linear.exact else formatting.percent(results.linear.fit.r_squared)
     title = f"The linear fit accounts for {share} of the variation in {parts.name(results.outcome.label)}"
-    caption = sentences(residuals, *notes, parts.sample_note(results, len(cloud), "Dots are"))
+    caption = sentences(
+        residuals, *notes, parts.panel_note(results), parts.sample_note(results, len(cloud), "Dots are")
+    )
     chart = Chart((Panel(axis, Axis(label, log=log, include=(top,)), tuple(marks), tuple(labels)),), height=170)
     return Figure("overview", title, caption, f"{title}. Observed values against “{axis.label}”.", chart)
 

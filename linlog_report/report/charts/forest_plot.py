@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlog_report.chart import Axis, Chart, Panel, Rows
-from linlog_report.names import listing, sentences
+from linlog_report.names import listing, sentences, unique
 from linlog_report.report import phrases
 from linlog_report.report.agreement import agreement
 from linlog_report.report.charts.outcome_axis import leading, outcome_axis
@@ -41,9 +41,11 @@ def figure(results: Results) -> Figure | None:
         for output, title in titles.items()
     )
     title = _title(results, readout, [one for row in shown for one in row])
+    varying = unique(phrases.without_unit(row[0].variable.label) for row in shown if row[0].further_terms)
     caption = sentences(
         f"Change in the {readout.quantity}, with {phrases.confidence(results)} intervals.",
         f"The largest {len(shown)} of {len(every)} effects are shown." if len(shown) < len(every) else "",
+        f"For {listing(varying, 4)}, this is the average of an effect that varies." if varying else "",
         f"The many levels of {listing(crowded)} are left out." if crowded else "",
         outcome_axis(results).left_out,
         "A mark with no line has no standard error." if np.isnan(values).any() else "",

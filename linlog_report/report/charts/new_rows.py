@@ -61,8 +61,8 @@ def useful_range(decisions: Decisions) -> str:
     longest = int(np.argmax(ends - starts))
     low, high = decisions.thresholds[[starts[longest], ends[longest] - 1]]
     return (
-        "In this table, acting on the logistic model beats acting on everyone or on no one for thresholds from "
-        f"{percent(low)} to {percent(high)}."
+        "On the validation table, acting on the logistic model beats acting on everyone or on no one for thresholds "
+        f"from {percent(low)} to {percent(high)}."
     )
 
 

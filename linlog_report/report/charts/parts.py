@@ -30,6 +30,13 @@ def rows_behind(results: Results, n: float) -> str:
     return f"{'all' if n >= results.data.n else 'a seeded sample of'} {phrases.how_many(results, n)}"
 
 
+def panel_note(results: Results) -> str:
+    """For a figure of the linear fit's residuals."""
+    if not results.within:
+        return ""
+    return f"Here the residuals still hold each {results.recipe.within}’s own level, which the slopes do not rest on."
+
+
 def sample_note(results: Results, n: float, subject: str = "The figure shows") -> str:
     return "" if n >= results.data.n else f"{subject} {rows_behind(results, n)}."
 

@@ -126,6 +126,11 @@ def _title(results: Results, readout: Readout, curves: Sequence[PredictionCurve]
             if all((estimate.direction * np.diff(band[0, output]) >= -1e-12).all() for band in bands):
                 return f"The {claim}"
             title = f"On average, the {claim}"
+    for interaction in (*results.questions.interactions, *results.questions.mirrored):
+        is_its_own = interaction.in_formula and interaction.variable.name == variable.name
+        if is_its_own and phrases.is_clear(results, interaction.linear):
+            other = parts.name(interaction.by.label)
+            return f"The link with {name} depends on {other}, so its curve is only an average"
     linear_test, _ = phrases.straightness(results, variable)
     # A test of the logarithm is not of this curve.
     if variable.kind == "number" and phrases.is_clear(results, linear_test) and not readout.scale.log_base:

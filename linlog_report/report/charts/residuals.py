@@ -25,7 +25,8 @@ def figure(results: Results) -> Figure | None:
     panels: tuple[Panel, ...] = (panel,)
     typical = formatting.significant(float(np.median(np.abs(cloud.observed - cloud.fitted))), 2)
     title = f"About half of the linear residuals lie within ±{typical}"
-    caption = sentences("The black line joins average residuals.", parts.sample_note(results, shown, "Dots are"))
+    dots = parts.sample_note(results, shown, "Dots are")
+    caption = sentences("The black line joins average residuals.", parts.panel_note(results), dots)
     if logistic and logistic.reach is not None:
         panels = parts.lettered([panel, _logistic(logistic, shared(results).fitted)])
         inside = int((np.abs(logistic.residual) <= logistic.reach + 1e-9).sum())
@@ -74,7 +75,9 @@ def normal_quantiles(results: Results) -> Figure | None:
         title = "An outcome with two values cannot give normal errors"
     thinned = f"Dots are the extremes and a spread of the rest, from {parts.rows_behind(results, results.views.n)}."
     caption = sentences(
-        "Normal residuals follow the grey line.", thinned if len(normal) < 0.95 * results.views.n else ""
+        "Normal residuals follow the grey line.",
+        parts.panel_note(results),
+        thinned if len(normal) < 0.95 * results.views.n else "",
     )
     alt = f"A Q–Q plot of the linear residuals. {title}."
     return Figure("normal-quantiles", title, caption, alt, Chart((panel,), height=150))

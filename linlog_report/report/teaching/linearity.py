@@ -131,7 +131,7 @@ def _tree_lesson(results: Results, validation: CrossValidation) -> Text:
     if results.contrast.verdict == "too_little_data":
         return start + "With so few rows for this model, that says little about whether the boundary should bend."
     if not validation.tree_wins:
-        start += "Judged by squared error, as in the verdict, the tree "
+        start += "Judged by squared error, as in the ranking, the tree "
         if validation.tree_gain.estimate > 0:
             return start + "is not far enough ahead of the two regressions to show that the boundary should bend."
         return start + "does not beat the better regression, so it gives no sign that the boundary should bend."

@@ -143,7 +143,7 @@ class Wording:
         """How many of a panel's groups say nothing about change."""
         if within.unchanging:
             return f"In {count(within.unchanging)} of them {self.outcome.label} never changes"
-        return f"In all of them {self.outcome.label} changes"
+        return f"Every one of them has some change in {self.outcome.label}"
 
     @property
     def size(self) -> str:

@@ -18,7 +18,10 @@ class Continuous(Wording):
     slope = "slope"
     effects_method = "On the cut, average marginal effects were compared with those of a linear probability model"
     spread_can_be_equal = True
-    further_rule = f"Cutting loses information if clear effects have a |t| over |z| of typically {COSTLY_CUT}."
+    further_rule = (
+        f"Cutting loses information if clear effects typically have a linear t of {COSTLY_CUT} or more times their "
+        "logistic z."
+    )
 
     @property
     def _log_base(self) -> float | None:
