@@ -42,6 +42,11 @@ def places(value: float, digits: int = 2) -> int:
     return digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1])
 
 
+def at_least(decimals: int, least: int = 0) -> int:
+    """But billions are rounded, as their last digits mean nothing."""
+    return decimals if decimals < -6 else max(decimals, least)
+
+
 def fixed(value: float, decimals: int) -> str:
     """With a true minus sign. A value that would round to zero, but is not zero, keeps its first digit."""
     if math.isnan(value):
@@ -50,7 +55,7 @@ def fixed(value: float, decimals: int) -> str:
         return "∞" if value > 0 else "−∞"
     if value != 0 and round(value, decimals) == 0:
         decimals = places(value, 1)
-    if value != 0 and not _SMALLEST_PLAIN <= abs(value) < _LARGEST_PLAIN:
+    if value != 0 and (abs(value) < _SMALLEST_PLAIN or abs(round(value, decimals)) >= _LARGEST_PLAIN):
         mantissa, exponent = f"{value:.{min(max(decimals - places(value, 1), 0), 14)}e}".split("e")
         return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{raised(int(exponent))}"
     return f"{round(value, decimals) + 0.0:,.{min(max(decimals, 0), 15)}f}".replace("-", "−")
@@ -162,8 +167,7 @@ class Style:
             return 2
         usual = needed[(len(needed) - 1) // 2]
         decimals = max(usual, min(needed[-1] - 1, usual + 1))
-        # Billions are rounded, as their last digits mean nothing.
-        return decimals if decimals < -6 else max(decimals, least)
+        return at_least(decimals, least)
 
     def bounded(self, value: float, decimals: int) -> str:
         """A value that cannot pass 1, which APA style prints without its leading zero."""

@@ -28,7 +28,8 @@ def curvature(evidence: Evidence) -> Curvature | None:
     statistics = [Statistic("linear", "reset", one.statistic, one.p_value, level) for level, one in tests.items()]
     # A line is bound to miss the S-curve of classes, which the comparison of the models already shows.
     sides: list[Side] = ["linear", "logistic"] if study.outcome.cut else [evidence.sides[0]]
-    found = [check for side in sides if (check := _squares(evidence, side))]
+    is_suspected = bool(study.outcome.cut) and any(test.strength in _UNEXPLAINED for test in tests.values())
+    found = [check for side in sides if (check := _squares(evidence, side, is_suspected and side == "linear"))]
     statistics += [statistic for check in found for statistic in check.statistics]
     found = [check for check in found if check.side in evidence.sides]
     if resets and (study.outcome.cut or not found):
@@ -57,8 +58,11 @@ def reset(study: Study) -> dict[str | None, Widened]:
     return found
 
 
-def _squares(evidence: Evidence, side: Side) -> Curvature | None:
-    """The squares of the numbers that have a term of their own and that the formula does not already bend."""
+def _squares(evidence: Evidence, side: Side, is_suspected: bool) -> Curvature | None:
+    """The squares of the numbers that have a term of their own and that the formula does not already bend.
+
+    Their joint test can miss one bend among several lines. So where RESET suspects one, the clearest is tried alone.
+    """
     sample, layout = evidence.table.working, evidence.study.sample.layout
     terms = layout.terms.values()
     bent = columns_in(*(factor for term in terms for factor in term if factor[0] != "column"))
@@ -72,6 +76,9 @@ def _squares(evidence: Evidence, side: Side) -> Curvature | None:
     tests = [(None, together), *each.items()]
     statistics = tuple(Statistic(side, "linearity", test.statistic, test.p_value, name) for name, test in tests)
     ranked = sorted(each, key=lambda name: clearest_first(each[name]))
+    if is_suspected and together.strength == "none":
+        alone = wide.test([names.index(ranked[0])], looks=len(each))
+        together = alone if alone.strength in _UNEXPLAINED else together
     return Curvature(NO, side, together, tuple(layout.variables[name] for name in ranked), statistics=statistics)
 
 

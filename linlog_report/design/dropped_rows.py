@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from linlog_report.design.expressions import columns_in
 from linlog_report.design.roles import Roles
 from linlog_report.design.units import cases_per_row
@@ -78,7 +80,11 @@ def _heavy_loss(roles: Roles, missing: Mapping[str, Array], eligible: Array, kep
     cause = f"Missing values would cost {lost:,} of {total:,} rows ({percent(lost / total)})."
     if not kept.any():
         cause = "No row has a value in every column that the models need."
-    complete_rows = "To use only the complete rows, add --impute 0." if kept.any() else ""
+    outcome = [*columns_in(roles.formula.outcome), *filter(None, [roles.design.get("trials")])]
+    outcome_varies = any(len(np.unique(roles.table.columns[name].values[kept])) > 1 for name in outcome)
+    complete_rows = "To use only the complete rows, add --impute 0." if outcome_varies else ""
+    if kept.sum() > 1 and not outcome_varies:
+        cause += " The outcome is the same in all the rest, so some of these columns may only apply to that outcome."
     hint = sentences(_ways_to_regain(roles, missing, eligible, kept), complete_rows)
     return InputError(f"{cause} {_gap_counts(gaps)}", hint or "Choose predictors that the same rows have.")
 

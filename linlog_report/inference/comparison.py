@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -82,9 +83,19 @@ def _in_table(
     return found, averages["logistic"].ends
 
 
+def _without_rounding_error(study: Study, effect: Effect) -> Effect:
+    """In an exact fit, that of a predictor which plays no part is zero."""
+    size = effect.variable.sd if effect.category is None else 1
+    if abs(effect.linear_units.estimate) * size > study.linear_units.rounding_error(study.sample.total_weight):
+        return effect
+    zero = replace(effect.linear_units, estimate=0.0)
+    return replace(effect, linear_units=zero, linear=effect.linear if study.outcome.cut else zero)
+
+
 def as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
     """Bent numbers by whole steps, and without the errors that one cluster or an empty cell would decide."""
     bent = dict.fromkeys(effect.variable.name for effect in slopes if effect.variable.bent)
     steps = {(one.term, one.level): one for name in bent for one in compare_effects(study, slopes=False, only=name)}
     shown = (steps.get((effect.term, effect.level), effect) for effect in slopes)
+    shown = (_without_rounding_error(study, one) if study.linear_units.exact else one for one in shown)
     return tuple(one if study.can_measure(one.variable.name, one.category) else one.without_errors() for one in shown)

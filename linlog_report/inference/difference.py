@@ -12,7 +12,7 @@ from linlog_report.inference.effects import AverageEffects, EffectPlan
 from linlog_report.models.estimates import Estimates
 from linlog_report.models.family import Family
 from linlog_report.models.fit import Fit
-from linlog_report.models.influence import deletion_factor, leverage, scores
+from linlog_report.models.influence import deletable, deletion_factor, leverage, scores
 from linlog_report.results.models import Estimate
 from linlog_report.table import Array
 
@@ -47,7 +47,7 @@ def differences(
         for fit, through in zip(fits, throughs, strict=True):
             through_fit = through @ scores(fit, sample, rows)
             plain += through_fit
-            through_fit *= deletion_factor(leverage(fit, sample, rows))
+            through_fit *= deletion_factor(deletable(fit, leverage(fit, sample, rows)))
             adjusted += through_fit
         return both.reshape(2 * len(gaps), -1)
 

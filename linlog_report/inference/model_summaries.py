@@ -84,6 +84,8 @@ def linear_coefficients(study: Study, fit: Fit[LinearFamily]) -> tuple[Estimate,
 def linear_fit(study: Study, fit: Fit[LinearFamily]) -> LinearFit:
     sample, family = study.sample, fit.family
     fitted, (lowest, highest) = fit.mean(sample.basis), family.limits
+    if fit.exact:
+        fitted[np.abs(fitted) < fit.rounding_error(sample.total_weight)] = 0
     is_probability = family.limits == (0, 1)
     if math.isinf(lowest):
         lowest = 0 if study.outcome.is_amount else math.nan
@@ -171,10 +173,10 @@ def _has_classical(fit: Fit[Family], study: Study) -> bool:
 def _without_rounding_error(estimates: tuple[Estimate, ...], sample: Sample, fit: Fit[Family]) -> tuple[Estimate, ...]:
     """A coefficient with no error that moves the fitted values by less than their last digits is zero."""
     sds = dict(zip((column.name for column in sample.layout.columns), sample.column_sds.tolist(), strict=True))
-    size = float(np.abs(fit.params).max())
+    rounding = fit.rounding_error(sample.total_weight)
     return tuple(
         replace(row, estimate=0.0)
-        if math.isnan(row.std_error) and abs(row.estimate) * (sds[row.term] or 1) < 1e-13 * size
+        if math.isnan(row.std_error) and abs(row.estimate) * (sds[row.term] or 1) < rounding
         else row
         for row in estimates
     )

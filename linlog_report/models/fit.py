@@ -74,6 +74,10 @@ class Fit(Generic[F]):
         scale = float(self.bread[0, 0])
         return scale if np.abs(self.bread - scale * np.eye(len(self.bread))).max() < 1e-11 * scale else None
 
+    def rounding_error(self, total_weight: float) -> float:
+        """For least squares, a move in the fitted values that is too small to be anything else."""
+        return 1e-13 * float(np.abs(self.params).max()) + 1e-9 * math.sqrt(self.total_squares / total_weight)
+
     def mean(self, basis: Array) -> Array:
         """Predictions, as outputs × rows."""
         return self.family.mean(*self.family.at(self.params, basis))

@@ -13,6 +13,7 @@ from linlog_report.models.logistic_families import LogisticFamily
 from linlog_report.table import Array
 
 LEVERAGE_ONE = 1 - 1e-10
+_MOST_UNDONE_UNDER_FIRTH = 0.75
 
 
 def scores(fit: Fit[Family], sample: Sample, rows: Array | slice) -> Array:
@@ -55,6 +56,11 @@ def deletion_factor(hat: Array, power: float = 1) -> Array:
     return factor
 
 
+def deletable(fit: Fit[Family], hat: Array) -> Array:
+    """The leverage to undo. Firth's penalty leaves even a row of leverage 1 a residual, which must not be blown up."""
+    return np.minimum(hat, _MOST_UNDONE_UNDER_FIRTH) if fit.firth else hat
+
+
 class Influence(NamedTuple):
     leverage: Array
     cooks_distance: Array  # NaN for a row of leverage 1
@@ -69,7 +75,7 @@ def row_influence(fit: Fit[Family], sample: Sample) -> Influence:
         bread, score = _local_bread(fit, sample.basis[:, rows]), _local_scores(fit, sample, rows)
         hat = _hat_values(fit, sample, rows, bread)
         move = np.einsum("jkr,kr->jr", bread, score) if is_logistic else bread[0] * score
-        distance = np.einsum("jr,jr->r", move, score) * deletion_factor(hat, 2) / divisor
+        distance = np.einsum("jr,jr->r", move, score) * deletion_factor(deletable(fit, hat), 2) / divisor
         return np.stack([hat, np.where(hat > LEVERAGE_ONE, np.nan, distance)])
 
     return Influence(*np.hstack(over_rows(measure, len(sample), 3 * len(fit.params))))

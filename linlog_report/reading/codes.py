@@ -24,12 +24,13 @@ _NO_ANSWER = re.compile(
 )
 _YEAR = re.compile(r"(^| )(year|yr|jahr|cohort)( |$)")
 # A few values at most, as `species` can be a count and `status` a score.
-_KINDS = "type|kind|category|race|marital|species|colou?r|diet|arm|treatment|condition|method|status"
+_KINDS = r"(?!geno)\w*type|kind|category|race|marital|species|colou?r|diet|arm|treatment|condition|method|status"
 _MOST_KINDS = 12
 _PLACES_AND_TRADES = (
-    "region|site|cent(er|re)|state|country|county|province|district|city|zip|postal|fips|department|dept|ward"
+    "region|birthplace|site|cent(er|re)|state|country|county|province|district|city|zip|postal|fips|department|dept|ward"
     "|industry|sector|occupation|group|ethnicity|ethnic|religion|nationality|language|breed|brand"
 )
+_WHOSE = r" (mom|mum|mother|dad|father|parent|spouse|wife|husband|partner|child|head)$"
 _CODE_WORD = r"( ?code| id)$"
 _AMOUNT_WORD = re.compile(r"\b(n|num|number|count|total|per|by|pct|percent|mean|days|years|time)\b")
 
@@ -120,8 +121,8 @@ def are_named_codes(name: str, values: Array) -> bool:
 
 
 def _main_noun(name: str) -> str:
-    """`type`, of `blood_type`, `type_code`, `type2` and `type of school`; but `size`, of `group_size`."""
-    return re.sub(rf" (of|at|in) .*|{_CODE_WORD}|(?<=[a-z])\d$", "", name_words(name)).rpartition(" ")[2]
+    """`type`, of `blood_type`, `type_code`, `type2`, `type_mom` and `type of school`; not of `type_size`."""
+    return re.sub(rf" (of|at|in) .*|{_CODE_WORD}|{_WHOSE}|(?<=[a-z])\d$", "", name_words(name)).rpartition(" ")[2]
 
 
 def _is_usual(value: float) -> bool:

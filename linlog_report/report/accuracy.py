@@ -147,6 +147,11 @@ def explained_share(share: float, decimals: int = 0) -> str:
     return percent(share, decimals) if share > 0 else "none"
 
 
+def held_out_rows(results: Results) -> str:
+    """Under imputation only the complete ones are held out, and they may be unlike the rest."""
+    return f"held-out {'complete ' if results.data.imputation else ''}{units(results)}"
+
+
 def skills(results: Results, folds: CrossValidation) -> str:
     """Both models' held-out skill, the better one first."""
     skill = {model: folds.scores[model].skill.estimate for model in ("logistic", "linear")}
@@ -154,8 +159,8 @@ def skills(results: Results, folds: CrossValidation) -> str:
     close = abs(skill[better] - skill[worse]) < 2 * conventions.MARGIN
     first, second = (explained_share(skill[one] / 100, int(close)) for one in (better, worse))
     if first == second:
-        return f"On held-out {units(results)} each explains {first} of the variation."
-    return f"On held-out {units(results)} {better} explains {first} of the variation, and {worse} {second}."
+        return f"On {held_out_rows(results)} each explains {first} of the variation."
+    return f"On {held_out_rows(results)} {better} explains {first} of the variation, and {worse} {second}."
 
 
 def beyond_both(results: Results, folds: CrossValidation) -> tuple[str, ...]:
@@ -169,7 +174,11 @@ def beyond_both(results: Results, folds: CrossValidation) -> tuple[str, ...]:
     else:
         theirs = f"explains {explained_share(skill / 100)} of the variation in held-out {units(results)}"
         tree = percent(scores["tree"].skill.estimate / 100)
-    start = "Each divides the data with straight boundaries, and the better" if straight(results) else "The better"
+    claim, start = "Neither model can draw this pattern.", "The better"
+    if results.separated_by and not better:  # a straight boundary may draw it perfectly, and only be hard to learn
+        return "A simple rule predicts better than either model.", f"{start} {theirs}; a small tree gets {tree}."
+    if straight(results):
+        start = "Each divides the data with straight boundaries, and the better"
     remedy = "No single product or square mends this, and a flat slope does not mean “no effect”."
     if better:
         labels = [next(one.label for one in results.variables if one.name == name) for name in better.variables]
@@ -177,4 +186,4 @@ def beyond_both(results: Results, folds: CrossValidation) -> tuple[str, ...]:
             f"Adding the {'square' if len(labels) == 1 else 'product'} of {listing(labels)} takes logistic "
             f"regression to {percent(better.accuracy)} correct, with {percent(better.skill / 100)} explained."
         )
-    return "Neither model can draw this pattern.", f"{start} {theirs}; a small decision tree gets {tree}.", remedy
+    return claim, f"{start} {theirs}; a small decision tree gets {tree}.", remedy

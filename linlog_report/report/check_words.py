@@ -4,7 +4,17 @@ import math
 from functools import singledispatch
 from typing import NamedTuple
 
-from linlog_report.formatting import compact, count, estimate_places, fixed, percent, ratio, significant, step_text
+from linlog_report.formatting import (
+    at_least,
+    compact,
+    count,
+    estimate_places,
+    fixed,
+    percent,
+    ratio,
+    significant,
+    step_text,
+)
 from linlog_report.names import at_level, listing, plural, quoted, sentences, unique
 from linlog_report.report.phrases import style_of, units, without_unit
 from linlog_report.report.wording import POINTS, wording
@@ -211,7 +221,7 @@ def _events(check: checked.EnoughEvents, results: Results) -> Worded:
         f"the intercept; {EVENTS_PER_COEFFICIENT} is the usual minimum."
     )
     refitted = _after("With Firth’s correction for few events", check, results) if check.judgement.shift else ""
-    if results.firth:
+    if results.firth and each < EVENTS_PER_COEFFICIENT:
         found += " Firth’s correction, the remedy, is already used."
     hint = _hint("To correct the logistic estimates for few events", check)
     sources = ("Peduzzi", "Firth") if refitted else ("Peduzzi",)
@@ -306,14 +316,17 @@ def _after(change: str, check: checked.Check, results: Results) -> str:
     name = without_unit(variable.label)
     if variable.kind == "category" and effect.category is not None:
         name = at_level(name, variable.level_labels[effect.category])
-    subject = f"the {shift.side} effect of {name}{words.on_class(effect.level, ' on ')}"
+    is_let_vary = isinstance(check, checked.Curvature) and variable in check.tested[:1]
+    subject = (
+        f"the {'average ' if is_let_vary else ''}{shift.side} effect of {name}{words.on_class(effect.level, ' on ')}"
+    )
     if shift.changed and shift.before.direction * shift.after.direction == 0 and check.judgement.answer != "size":
         now = "becomes significant" if shift.after.direction else "is no longer significant"
         was = _p(results, shift.before.p_value).removeprefix("p\u00a0=\u00a0")
         return f"{change}, {subject} {now} ({_p(results, shift.after.p_value)} instead of {was})."
     in_points = words.paired[0 if shift.side == "linear" else -1].scale is POINTS
     scale, unit = (100 * variable.step, " percentage points") if in_points else (variable.step, "")
-    decimals = max(estimate_places(shift.before, scale), 0)
+    decimals = at_least(estimate_places(shift.before, scale))
     before, after = (fixed(estimate.estimate * scale, decimals) for estimate in (shift.before, shift.after))
     if before == after:
         return f"{change}, the average effects barely move."

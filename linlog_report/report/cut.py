@@ -5,7 +5,7 @@ import math
 from linlog_report.formatting import compact, count, percent
 from linlog_report.names import listing, sentences, unique
 from linlog_report.options import Cut
-from linlog_report.report.accuracy import beyond_both, explained_share, skills
+from linlog_report.report.accuracy import beyond_both, explained_share, held_out_rows, skills
 from linlog_report.report.agreement import disagreements, effects_in_question
 from linlog_report.report.cells import beside, effect_rows, estimate_cell, number_column, reference_cell, text_column
 from linlog_report.report.charts import figures_for
@@ -65,6 +65,8 @@ def _depends_on_the_cut(results: Results) -> str:
     )
     if unsteady:
         return f"For {listing(unsteady, 3)}, whether the effect is clear depends on where the cut is."
+    if not any(effect.logistic and effect.logistic.direction for effect in tabled(results)):
+        return "No logistic effect is clear at this cut, or at the other quartiles."
     return "The same effects are clear at the other quartiles."
 
 
@@ -107,14 +109,14 @@ def verdict_for_number(results: Results) -> tuple[str, ...]:
             f"The linear equation gives {results.outcome.label} exactly in every row.",
             "Logistic regression only draws a curve around a boundary that is already certain.",
         )
-    fit, ratio, label = results.linear.fit, results.contrast.evidence_ratio, without_unit(results.outcome.label)
+    fit, ratio, label = results.linear.fit, _evidence_ratio(results), without_unit(results.outcome.label)
     r_squared = fit.r_squared if math.isnan(fit.within_r_squared) else fit.within_r_squared
     explains = f"explains {percent(round(r_squared, 12), int(r_squared < 0.1))} of the variation in {label}"
     if not math.isnan(fit.within_r_squared):
         explains += f" within groups of {results.recipe.within}"
     elif held_out := results.held_out_measures.get("linear", {}).get("r_squared"):
         share = explained_share(held_out.estimate, int(held_out.estimate < 0.1))
-        explains += f" ({share} in held-out {units(results)})"
+        explains += f" ({share} in {held_out_rows(results)})"
     if fit.below > 0:
         explains += f", but puts {how_many(results, fit.below)} below 0, impossible for a count or an amount"
     if ratio <= 1 / conventions.COSTLY_CUT:
@@ -126,13 +128,19 @@ def verdict_for_number(results: Results) -> tuple[str, ...]:
     return "Report the linear model.", f"It {explains}.", _cost_of_cutting(results, cut)
 
 
+def _evidence_ratio(results: Results) -> float:
+    """Under separation an effect's z overstates the logistic evidence, so only a loss can be told."""
+    ratio = results.contrast.evidence_ratio
+    return math.nan if results.separated_by and ratio < conventions.COSTLY_CUT else ratio
+
+
 def _over_which(results: Results) -> str:
     """The evidence is weighed over every clear effect, which a reader would take for the exposure's alone."""
     return " across all the predictors" if results.questions.exposure and len(predictors_used(results)) > 1 else ""
 
 
 def _cost_of_cutting(results: Results, cut: Cut) -> str:
-    ratio, (name, unit) = results.contrast.evidence_ratio, name_and_unit(wording(results).title)
+    ratio, (name, unit) = _evidence_ratio(results), name_and_unit(wording(results).title)
     value = sentences(_in_own_units(results, cut.value), unit)
     cutting = f"Cutting {name} at {value} for logistic regression"
     if math.isnan(ratio):

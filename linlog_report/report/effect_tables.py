@@ -153,7 +153,9 @@ def compared_table(results: Results, on_cut: bool = False) -> ReportTable:
             _averaging_note(results, effects),
             "The intervals are approximate, so they can pass 100 points." if passes_100 else "",
             f"An odds ratio multiplies the odds {words.odds_of}, not the probability." if with_odds else "",
-            f"‡ Capped at {_WIDEST_GAP} points, the widest gap possible." if has_cap else "",
+            f"‡ Capped at {_WIDEST_GAP} points, the widest gap between two changes in a probability."
+            if has_cap
+            else "",
         ),
     )
 

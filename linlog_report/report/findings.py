@@ -23,6 +23,7 @@ from linlog_report.report.phrases import (
     style_of,
     subgroup_value,
     term_test,
+    units,
     value_text,
     without_unit,
 )
@@ -35,6 +36,7 @@ from linlog_report.results.questions import Bend, Interaction, ShapeTest
 
 MOST_FINDINGS = 3
 _FEW_AT_A_LEVEL, _MANY_EFFECTS, _MOST_SUBGROUPS_TOLD = 15, 20, 5
+_TOO_FEW_FOR_FIRTH = 3  # cases at a level
 _LONG_NAME = 20  # characters, too many to repeat in one sentence
 
 
@@ -162,6 +164,9 @@ def _across_levels(results: Results, variable: Variable) -> list[Finding]:
     if test is None:
         return []
     claim = f"{words.subject} differs between the {len(variable.levels)} levels of {variable.label}"
+    if math.isnan(test.p_value):
+        short_of = "clusters" if results.data.clusters else units(results)
+        return [Finding(f"The {short_of} are too few to test soundly whether {claim}", "", adjusted=False)]
     claim = capital(claim) if is_clear(results, test) else f"The data do not settle whether {claim}"
     return [_from_test(results, claim, f" ({style_of(results).p_is(test.p_value)})", test)]
 
@@ -197,7 +202,9 @@ def _single(results: Results, effect: Effect, is_curved: bool) -> Finding | None
     log_odds = log_odds_ratios(results, [effect]).get(effect.key) if words.side == "logistic" else None
     # Under separation the odds ratio's profile interval is the one to trust.
     if log_odds and effect.variable.name in results.separated_by and math.isfinite(log_odds.conf_low):
-        return _by_odds(results, effect, log_odds)
+        # With next to no rows at a level, its estimate is Firth's penalty, not a finding.
+        is_artefact = _fewest(effect) < _TOO_FEW_FOR_FIRTH and not results.questions.exposure
+        return None if is_artefact else _by_odds(results, effect, log_odds)
     if change is None or not math.isfinite(change.conf_low + change.conf_high):
         return None
     is_average = is_curved or bool(effect.further_terms)
@@ -269,10 +276,19 @@ def _caveat(results: Results, effect: Effect, change: Estimate) -> str:
         reach = max(-change.conf_low, change.conf_high)
         is_too_steep = words.leading.scale is POINTS and reach > 100 and not variable.bent
         return "A slope this steep holds only over a shorter step." if is_too_steep else ""
-    fewest = min(variable.level_counts[code] for code in (0, effect.category))
-    if fewest < min(_FEW_AT_A_LEVEL, results.data.n / 10):
-        return f"One of these groups has only {how_many(results, fewest)}."
-    return ""
+    return _small_group(results, effect)
+
+
+def _fewest(effect: Effect) -> float:
+    """The cases in the smaller of the two groups that an effect compares."""
+    if effect.category is None:
+        return math.inf
+    return min(effect.variable.level_counts[code] for code in (0, effect.category))
+
+
+def _small_group(results: Results, effect: Effect) -> str:
+    is_small = _fewest(effect) < min(_FEW_AT_A_LEVEL, results.data.n / 10)
+    return f"One of these groups has only {how_many(results, _fewest(effect))}." if is_small else ""
 
 
 def _odds_ratio(results: Results, effect: Effect, change: Estimate, log_odds: Estimate | None) -> str:
@@ -324,7 +340,8 @@ def _by_odds(results: Results, effect: Effect, log_odds: Estimate) -> Finding:
         level, reference = _groups(results, effect)
         claim = f"The {odds} {'were' if log_odds.direction else 'could be'} {way} for {level}"
         detail = f" than for {reference}{detail}"
-    return Finding(claim, detail, "", bool(log_odds.direction), abs(log_odds.statistic), log_odds.p_value)
+    caveat = _small_group(results, effect)
+    return Finding(claim, detail, "", bool(log_odds.direction), abs(log_odds.statistic), log_odds.p_value, caveat)
 
 
 def _several(results: Results, places: Sequence[tuple[str, Effect]], varies: bool) -> str:

@@ -58,6 +58,8 @@ def _no_winner(results: Results, folds: CrossValidation | None) -> tuple[str, st
     if results.contrast.verdict == "too_little_data":
         needed = f"That takes {how_many(results, results.contrast.rows_needed)} {wording(results).shortfall}."
         return "there is too little data to say which model predicts better", needed
+    if folds is None and results.data.imputation:
+        return f"some class has too few complete {units(results)} to hold any out and rank the models", ""
     if folds is None:
         return f"there are too few {units(results)} to hold any out and rank the models", ""
     if results.contrast.verdict == "tie":

@@ -9,7 +9,7 @@ import pytest
 from documents import parts, section, summary, table, verdict
 from tables import simulated
 
-from linlog_report import analyze
+from linlog_report import InputError, analyze
 from linlog_report.design.outcome_words import scale_order
 from linlog_report.formatting import class_name
 from linlog_report.report.charts import figures_for
@@ -299,3 +299,106 @@ def test_unsettled_findings_stay_where_only_a_small_group_is_separated():
 
     assert results.separated_by == ("rare",)
     assert "The data do not settle whether idle matters" in [one.claim for one in findings(results)]
+
+
+def test_one_bend_that_the_joint_test_of_the_squares_misses_reaches_the_summary():
+    random = np.random.default_rng(0)
+    time, others = (
+        np.tile([0, 0.3, 0.6, 1, 2, 3.5, 5, 7, 9, 12, 24], 12),
+        random.normal(size=(2, 12)).repeat(11, axis=1),
+    )
+    level = 12 * (np.exp(-time / 10) - np.exp(-1.5 * time)) + random.normal(size=132)
+    frame = pd.DataFrame({"a": others[0], "b": others[1], "time": time, "person": np.arange(132) // 11, "y": level})
+
+    report = analyze(frame, "y", cluster="person")
+
+    tests = {(one["code"], one.get("term")): one["p_value"] for one in report.to_dict()["linear"]["checks"]}
+    assert tests["linearity", None] > 0.05 > tests["reset", None]
+    assert re.search("The effect of time (may bend|bends)", summary(report))
+
+
+def test_a_test_that_cannot_be_made_is_not_called_unsettled():
+    place = np.append(np.arange(57) % 19, [19, 20, 21])
+    frame = pd.DataFrame({"place": [f"p{one}" for one in place], "x": noise(60), "y": place + noise(2, 60)[1]})
+
+    text = summary(analyze(frame, "y"))
+
+    assert "The rows are too few to test soundly whether average y differs between the 22 levels of place." in text
+
+
+def separated_by_weight():
+    frame = simulated(rows=600).assign(y=lambda rows: (rows.x < 38).astype(int))
+    frame.loc[frame.x.nlargest(2).index, "group"] = "a few"
+    return frame
+
+
+def test_firth_s_pull_on_a_level_of_two_rows_is_no_finding_and_blows_up_no_interval():
+    report = analyze(separated_by_weight(), "y", reference={"group": "a few"})
+
+    assert "a few" not in " ".join(map(str, findings(report.results)))
+    flag = next(one for one in report.results.contrast.effects if one.term == "flag")
+    assert flag.difference.std_error < 3 * (flag.linear.std_error + flag.logistic.std_error)
+
+
+def test_a_separated_cut_is_never_said_to_have_the_stronger_evidence():
+    report = analyze(simulated("continuous").assign(y=lambda rows: np.exp(rows.x / 3)), "y")
+
+    assert report.results.separated_by and report.results.contrast.evidence_ratio < 0.9
+    assert "logistic evidence" not in summary(report)
+
+
+def test_a_predictor_that_is_the_outcome_in_other_units_is_pointed_out():
+    frame = simulated("continuous")
+
+    assert (
+        "on wage and on y" in notices(analyze(frame.assign(wage=np.exp(frame.y / 20)), "y"))["copies_outcome"].message
+    )
+    assert "copies_outcome" not in notices(
+        analyze(frame.assign(wage=(frame.y > frame.y.median()) + frame.x / 100), "y")
+    )
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_column_that_is_another_s_square_is_pointed_out_with_a_formula_that_fits_the_same(scale):
+    frame = simulated("continuous")
+    frame = frame.assign(zsq=(frame.z**2 / scale).astype(np.float32))
+    report = analyze(frame, "y")
+
+    (formula,) = re.findall('"(.*)"', notices(report)["square_column"].hint)
+
+    mended = analyze(frame, formula=formula)
+    assert mended.results.linear.fit.r_squared == pytest.approx(report.results.linear.fit.r_squared)
+    assert "square_column" not in notices(mended)
+
+
+def test_two_years_that_are_nearly_proportional_to_each_other_s_squares_are_not_squares():
+    born = 1990 + np.arange(300) % 5
+
+    assert "square_column" not in notices(
+        analyze(simulated().assign(born=born, left=2 * born - 1992 + noise(300)), "y")
+    )
+
+
+def test_columns_that_only_one_outcome_has_are_neither_kept_nor_imputed_without_a_word():
+    frame = simulated().assign(z=lambda rows: rows.z.where((rows.y == 1) & (rows.x > 45)))
+
+    with pytest.raises(InputError, match="The outcome is the same in all the rest") as refusal:
+        analyze(frame, "y")
+    imputed = summary(analyze(frame, "y", impute=2))
+
+    assert "--impute 0" not in str(refusal.value)
+    assert f"Most values of z ({frame.z.isna().mean():.0%}) are imputed" in imputed
+    assert "too few complete rows" in imputed
+
+
+def test_an_exact_fit_prints_no_rounding_error_as_an_effect():
+    overlapping = simulated("continuous").assign(z=lambda rows: rows.x + rows.z / 100)
+
+    report = analyze(overlapping.assign(y=overlapping.x - overlapping.z), "y")
+
+    assert [one.term for one in report.results.contrast.effects if one.linear_units.estimate] == ["x", "z"]
+    assert [one.term for one in report.results.linear.coefficients if one.estimate] == ["x", "z"]
+
+
+def test_the_held_out_table_names_a_threshold_that_is_not_one_half():
+    assert "threshold of 20%" in section(analyze(simulated(), "y", threshold=0.2), "shape")

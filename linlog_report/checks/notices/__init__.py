@@ -13,11 +13,17 @@ _NOTICES = (
     sample_size.levels_in_one_cluster,
     sample_size.leverage_one,
     columns.empty_combinations,
+    columns.mostly_imputed,
+    boundaries.outcome_in_other_units,
 )
 
 
 def fit_notices(evidence: Evidence) -> list[Notice]:
     found = [boundaries.perfect_fit(evidence.study), boundaries.separated(evidence)]
     found += [notice(evidence.study) for notice in _NOTICES]
-    found += [boundaries.nonlinear_boundary(evidence), columns.long_tails(evidence)]
+    found += [
+        boundaries.nonlinear_boundary(evidence),
+        columns.squares_as_columns(evidence),
+        columns.long_tails(evidence),
+    ]
     return [notice for notice in found if notice]

@@ -16,6 +16,7 @@ from linlog_report.results.conventions import EVENTS_PER_COEFFICIENT
 
 _VAST_LOG_ODDS = 30
 _BY_CHANCE, _UNLIKELY = 0.05, 0.2  # for any level of a predictor to have an empty cell; for one level
+_FEWEST_IN_ORDER = 20  # distinct values, which no mere correlation would leave in order
 _NEARLY_EXACT, _ONLY_ROUNDING = 1e-4, 1e-10  # shares of the outcome's variance
 
 
@@ -34,6 +35,22 @@ def perfect_fit(study: Study) -> Notice | None:
             "nearly_exact", "warning", f"{found} That and the smaller effects may be only rounding. Check {advice}"
         )
     return Notice("nearly_exact", "info", f"{found} Unless these are very precise measurements, check {advice}")
+
+
+def outcome_in_other_units(study: Study) -> Notice | None:
+    """As `wage` is for its logarithm. Such a predictor is among those that separate the cut."""
+    sample, causes = study.sample, study.separation.causes if study.separation and study.outcome.cut else ()
+    if study.linear_units.exact or len(sample.layout.variables) < 2:
+        return None
+    for name in (cause.variable for cause in causes if isinstance(cause, Divide)):
+        steps = np.sign(np.diff(sample.values[name][np.argsort(sample.y)]))
+        if np.ptp(steps) < 2 and np.count_nonzero(steps) >= _FEWEST_IN_ORDER:
+            message = (
+                f"The {study.spec.unit}s rank exactly alike, or in reverse, on {sample.layout.variables[name].label} "
+                f"and on {study.outcome.label}. Check that one was not calculated from the other."
+            )
+            return Notice("copies_outcome", "warning", message)
+    return None
 
 
 def separated(evidence: Evidence) -> Notice | None:
@@ -57,7 +74,8 @@ def separated(evidence: Evidence) -> Notice | None:
     hint = ""
     if suspects:
         names = listing((study.sample.layout.variables[name].label for name in suspects), 5, "or")
-        advice = f"{advice} Check that {names} is not a consequence or a copy of the outcome.".strip()
+        denial = f"none of {names} is" if suspects[2:] else f"{names} is not"
+        advice = f"{advice} Check that {denial} a consequence or a copy of the outcome.".strip()
         if option := evidence.design.roles.without(suspects):
             hint = f"If {names} comes from the outcome, use {option}."
     return Notice("separation", "info" if study.has_default_cut else "warning", f"{message} {advice}".strip(), hint)

@@ -25,9 +25,10 @@ def figure(results: Results) -> Figure | None:
     if not curves or results.questions.exposure or (readout.own_units and parts.has_sole_number(results)):
         return None
     numeric = sum(variable.kind == "number" for variable in phrases.predictors_used(results))
+    shown = "These are" if curves[1:] else "This is"
     caption = sentences(
         _how_drawn(results, curves),
-        f"These are {len(curves)} of the {numeric} numeric predictors." if len(curves) < numeric else "",
+        f"{shown} {len(curves)} of the {numeric} numeric predictors." if len(curves) < numeric else "",
     )
     title, outputs = _title(results, readout, curves), len(outcome_axis(results).panels)
     alt = f"{title}. Curves with bands against {listing(curve.variable.label for curve in curves)}."
@@ -67,8 +68,10 @@ def dose_response(results: Results, curve: PredictionCurve) -> Figure:
 def _how_drawn(results: Results, curves: Sequence[PredictionCurve]) -> str:
     trimmed = [c.variable.label for c in curves if c.x[0] > c.variable.minimum or c.x[-1] < c.variable.maximum]
     averaged = "" if parts.has_sole_number(results) else f" averaged over {parts.rows_behind(results, curves[0].n)}"
+    drawn = (band[1:] for curve in curves for band in _bands(leading(results), curve).values())
+    bands = f", with {phrases.confidence(results)} bands" if any(np.isfinite(one).any() for one in drawn) else ""
     return sentences(
-        f"Predictions{averaged}, with {phrases.confidence(results)} bands; ticks mark the data.",
+        f"Predictions{averaged}{bands}; ticks mark the data.",
         f"The axis for {listing(trimmed)} stops short of the most extreme values." if trimmed else "",
         outcome_axis(results).left_out,
     )
