@@ -93,9 +93,16 @@ def _without_rounding_error(study: Study, effect: Effect) -> Effect:
 
 
 def as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    """Bent numbers by whole steps, and without the errors that one cluster or an empty cell would decide."""
+    """Bent numbers by whole steps, and without the errors that a lone case or cluster, or an empty cell, decides."""
     bent = dict.fromkeys(effect.variable.name for effect in slopes if effect.variable.bent)
     steps = {(one.term, one.level): one for name in bent for one in compare_effects(study, slopes=False, only=name)}
     shown = (steps.get((effect.term, effect.level), effect) for effect in slopes)
     shown = (_without_rounding_error(study, one) if study.linear_units.exact else one for one in shown)
-    return tuple(one if study.can_measure(one.variable.name, one.category) else one.without_errors() for one in shown)
+    return tuple(one if _has_sound_errors(study, one) else one.without_errors() for one in shown)
+
+
+def _has_sound_errors(study: Study, effect: Effect) -> bool:
+    """At a level with one case, a logistic estimate is Firth's penalty alone, and may even have the wrong sign."""
+    counts, code = effect.variable.level_counts, effect.category
+    is_lone = code is not None and min(counts[0], counts[code]) == 1 and math.isnan(effect.linear.std_error)
+    return not is_lone and study.can_measure(effect.variable.name, code)

@@ -63,7 +63,8 @@ def barnard_rubin_df(missing_share: Array, complete_df: Array | float, m: int) -
     `missing_share` is the part of its variance that comes from differences between the m tables.
     """
     observed = (1 - 2 / (complete_df + 3)) * complete_df * (1 - missing_share)
-    df: Array = 1 / (missing_share**2 / (m - 1) + 1 / observed)
+    # With very few clusters the formula can fall towards 0, where limits have dozens of digits.
+    df: Array = np.maximum(1 / (missing_share**2 / (m - 1) + 1 / observed), 1)
     return df
 
 

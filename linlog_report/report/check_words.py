@@ -316,9 +316,10 @@ def _after(change: str, check: checked.Check, results: Results) -> str:
     name = without_unit(variable.label)
     if variable.kind == "category" and effect.category is not None:
         name = at_level(name, variable.level_labels[effect.category])
-    is_let_vary = isinstance(check, checked.Curvature) and variable in check.tested[:1]
+    # Its p-value is not that of the odds ratio, nor of the whole curve.
+    is_average = shift.side == "logistic" or (isinstance(check, checked.Curvature) and variable in check.tested[:1])
     subject = (
-        f"the {'average ' if is_let_vary else ''}{shift.side} effect of {name}{words.on_class(effect.level, ' on ')}"
+        f"the {'average ' if is_average else ''}{shift.side} effect of {name}{words.on_class(effect.level, ' on ')}"
     )
     if shift.changed and shift.before.direction * shift.after.direction == 0 and check.judgement.answer != "size":
         now = "becomes significant" if shift.after.direction else "is no longer significant"

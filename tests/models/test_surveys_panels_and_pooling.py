@@ -9,6 +9,7 @@ from scipy import stats
 from tables import KINDS, simulated
 
 from linlog_report import analyze
+from linlog_report.models.estimates import barnard_rubin_df
 
 
 @pytest.fixture(scope="module")
@@ -103,3 +104,7 @@ def test_pooled_degrees_of_freedom_and_joint_tests_follow_their_papers():
     assert slope["df"] == pytest.approx(barnard_rubin)
     assert slope["p_value"] == pytest.approx(2 * stats.t.sf(abs(slope["statistic"]), barnard_rubin))
     assert by_term(found["term_tests"])["group"]["statistic"] == pytest.approx(d1)
+
+
+def test_pooled_degrees_of_freedom_never_fall_below_one():
+    assert barnard_rubin_df(np.array([0.9, 0.0]), np.array([1.2, 17.0]), 3) == pytest.approx([1, 17 * 18 / 20])

@@ -402,3 +402,15 @@ def test_an_exact_fit_prints_no_rounding_error_as_an_effect():
 
 def test_the_held_out_table_names_a_threshold_that_is_not_one_half():
     assert "threshold of 20%" in section(analyze(simulated(), "y", threshold=0.2), "shape")
+
+
+def test_a_level_with_one_row_gets_no_interval_from_firth_s_penalty_and_the_bands_are_called_rough():
+    frame = simulated()
+    frame.loc[frame[frame.y == 0].x.idxmin(), "group"] = "lone"
+
+    report = analyze(frame, "y")
+
+    effects = {one.term: one.logistic for one in report.results.contrast.effects}
+    assert effects["group[lone]"].estimate > 0  # though its one row has no event
+    assert np.isnan(effects["group[lone]"].conf_low) and np.isfinite(effects["group[b]"].conf_low)
+    assert "can be far too narrow" in plain(parts(report, Figure)["curves"].caption)

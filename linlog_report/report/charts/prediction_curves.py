@@ -70,8 +70,10 @@ def _how_drawn(results: Results, curves: Sequence[PredictionCurve]) -> str:
     averaged = "" if parts.has_sole_number(results) else f" averaged over {parts.rows_behind(results, curves[0].n)}"
     drawn = (band[1:] for curve in curves for band in _bands(leading(results), curve).values())
     bands = f", with {phrases.confidence(results)} bands" if any(np.isfinite(one).any() for one in drawn) else ""
+    is_rough = results.separated_by and results.logistic and "logistic" in leading(results).sides
     return sentences(
         f"Predictions{averaged}{bands}; ticks mark the data.",
+        "The data are separated, so a logistic band can be far too narrow." if is_rough else "",
         f"The axis for {listing(trimmed)} stops short of the most extreme values." if trimmed else "",
         outcome_axis(results).left_out,
     )
