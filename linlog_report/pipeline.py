@@ -53,7 +53,7 @@ class Analysis:
 def run(
     table: Table, spec: Spec, progress: Callable[[str], None], before_checks: Callable[[Results], object] | None = None
 ) -> Analysis:
-    """`before_checks` is shown all the other results, so that their figures can be drawn meanwhile."""
+    """`before_checks` is shown the results without checks or crude odds ratios, so that drawing can start."""
     progress("Building the design")
     design = build_design(table, spec)
     spec, table, roles, sample, outcome = design.spec, design.table, design.roles, design.sample, design.outcome
@@ -69,17 +69,18 @@ def run(
     progress("Fitting both models")
     fitted = fit_study(sample, outcome, spec, reported=True)
     # What needs no linear fit comes first, as statsmodels may still be at work on that.
-    cells = sample.basis.size * len(outcome.outputs) * len(fitted.tables)
-    crude = meanwhile(lambda: unadjusted(fitted, fitted.logistic) if fitted.logistic else (), cells)
     progress("Predicting held-out rows")
     held_out, data = hold_out(fitted), describe_data(fitted, design)
     progress("Comparing their effects")
     along_curves = bends(fitted)
     study, slopes = shorten_steps(fitted, compare_effects(fitted), along_curves, fixed=design.choices.steps)
     along_curves = along_curves if study is fitted else bends(study)
+    # The later stages mostly run on one core, so the crude fits, which none of them needs, go on beside them.
+    cells = sample.basis.size * len(outcome.outputs) * len(fitted.tables)
+    crude = meanwhile(lambda: unadjusted(fitted, fitted.logistic) if fitted.logistic else (), cells)
     # Of two stages that overlap, only one asks any one fit for degrees of freedom, whose last digits depend on order.
     linear_summary = meanwhile(lambda: summarise_linear(study), cells)
-    splined, logistic = with_spline(study, roles.exposure), summarise_logistic(study, crude())
+    splined, logistic = with_spline(study, roles.exposure), summarise_logistic(study)
     linear = linear_summary()
     contrast = contrast_models(study, slopes, held_out, roles.formula)
     seen = meanwhile(lambda: views.summarise(study, held_out, contrast, splined), cells)
@@ -118,7 +119,8 @@ def run(
     if before_checks:
         before_checks(results)
     progress("Checking the conclusions")
-    results = replace(results, checks=run_checks(evidence))
+    checks = run_checks(evidence)
+    results = replace(results, checks=checks, logistic=logistic and replace(logistic, unadjusted=crude()))
     return Analysis(results, study, design, coding, asked[-1].echo if asked else None)
 
 

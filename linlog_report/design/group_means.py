@@ -13,6 +13,7 @@ from linlog_report.results.data import DesignColumn
 from linlog_report.results.models import GROUP_MEANS
 from linlog_report.table import Array
 
+_FEW_ROWS = 1_000  # which usually settle whether a column varies
 _CONSTANT = 1e-10  # a spread this small beside a column's size is rounding error
 
 
@@ -28,7 +29,8 @@ def with_group_means(
     def varying_means(column: DesignColumn) -> Array | None:
         own = values_of(column, values)
         means, rounding = design.group_means(own), _CONSTANT * _size(own)
-        return means if np.ptp(means) > rounding and _size(own - means) > rounding else None
+        differs = any(_size(own[rows] - means[rows]) > rounding for rows in (slice(_FEW_ROWS), slice(None)))
+        return means if differs and np.ptp(means) > rounding else None
 
     columns, values = [column for column in layout.columns if column.term != GROUP_MEANS], dict(values)
     for column, means in zip(columns[1:], for_each_column(varying_means, columns[1:], len(design.count)), strict=True):

@@ -49,7 +49,8 @@ def summarise_linear_on_cut(study: Study) -> LinearOnCut | None:
     return LinearOnCut(linear_coefficients(study, study.linear), linear_fit(study, study.linear))
 
 
-def summarise_logistic(study: Study, crude: tuple[Estimate, ...]) -> Logistic | None:
+def summarise_logistic(study: Study) -> Logistic | None:
+    """Without the crude odds ratios, which take a fit each and are added last."""
     sample, fit, outcome, confidence = study.sample, study.logistic, study.outcome, study.spec.confidence
     if fit is None:
         return None
@@ -66,7 +67,7 @@ def summarise_logistic(study: Study, crude: tuple[Estimate, ...]) -> Logistic | 
         df=fit.df,
         fitted_by=fit.fitted_by,
         classical=coefficients(classical, sample, outcome, confidence)[0] if has_classical else (),
-        unadjusted=crude,
+        unadjusted=(),
         term_tests=term_tests(fit, sample, study.tests_by_likelihood, known),
         confusion=table,
         fit=measures,
