@@ -28,7 +28,7 @@ def calibration(evidence: Evidence) -> Calibration | None:
     predicted, observed = fit.mean(sample.basis)[output], fit.family.scale[output, sample.classes]
     member = np.searchsorted(equal_count_edges(predicted, sample.weights, groups), predicted)
     tested = member if outcome.scores else _pooled(member, predicted, sample.count)
-    wide = widen(study, "logistic", np.equal(tested, np.unique(tested)[1:, None]).astype(float))
+    wide = widen(study, "logistic", np.equal(tested, np.unique(tested)[1:, None]).astype(float), as_given=True)
     if wide is None or math.isnan((test := wide.test()).p_value):
         return None
     grouping = Grouping(member, sample.count, sample.sampling_weights)

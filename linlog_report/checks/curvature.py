@@ -7,7 +7,7 @@ import numpy as np
 
 from linlog_report.blocks import for_each_column
 from linlog_report.checks.conclusions import judge_about, refit_with
-from linlog_report.checks.departures import Widened, clearest_first, standardised, widen, widen_linear
+from linlog_report.checks.departures import Widened, as_compared, clearest_first, standardised, widen, widen_linear
 from linlog_report.checks.evidence import Evidence
 from linlog_report.design.expressions import column, columns_in
 from linlog_report.inference.better_term import square
@@ -52,7 +52,8 @@ def reset(study: Study) -> dict[str | None, Widened]:
         if np.ptp(fitted) <= 1e-9 * np.ptp(target):
             continue
         scaled = standardised(fitted, sample)
-        wide = widen_linear(study, replace(sample, y=target), LinearFamily(), np.stack([scaled**2, scaled**3]))
+        powers = as_compared(np.stack([scaled**2, scaled**3]), sample)
+        wide = widen_linear(study, replace(sample, y=target), LinearFamily(), powers)
         if wide and not math.isnan(wide.test().p_value):
             found[level] = wide
     return found

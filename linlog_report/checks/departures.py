@@ -70,12 +70,13 @@ class Widened:
         return departure(self.fit, _selection(self.fit, places), self.signal, looks)
 
 
-def widen(study: Study, side: Side, columns: Array) -> Widened | None:
+def widen(study: Study, side: Side, columns: Array, as_given: bool = False) -> Widened | None:
     """On the working sample. None where the columns add nothing, or the rows are too few.
 
     A logistic model takes one Newton step, whose Wald test is the score test. So no column can cause separation.
     """
     sample, fit = study.working, study.logistic
+    columns = columns if as_given else as_compared(columns, sample)
     if side == "linear":
         return widen_linear(study, sample, study.linear_units.family, columns)
     if fit is None or not (found := _with_columns(sample, columns, fit.family)):
@@ -101,6 +102,14 @@ def widen_linear(study: Study, sample: Sample, family: LinearFamily, columns: Ar
     return _widened(replace(judged, params=fit.params), sample, kept)
 
 
+def as_compared(columns: Array, sample: Sample) -> Array:
+    """In a panel, each one's changes within groups if it has any: differences between groups are no sign of a bend."""
+    if sample.design.groups is None:
+        return columns
+    changes = [(column, sample.design.within_groups(column)) for column in columns]
+    return np.array([within if np.ptp(within) > 1e-9 * np.abs(column).max() else column for column, within in changes])
+
+
 def errors_for_tests(study: Study, sample: Sample, default: str) -> str | None:
     """Plain sandwiches stand in for CR2, whose degrees of freedom would take a pass over the rows for every test."""
     if not sample.design.is_simple:
@@ -117,8 +126,6 @@ def standardised(values: Array, sample: Sample) -> Array:
 def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sample, list[int]] | None:
     if not len(columns) or (sample.n_columns + len(columns)) * family.indices > MOST_PARAMETERS:
         return None
-    if sample.design.groups is not None:
-        columns = np.array([_as_compared(column, sample) for column in columns])
     basis = _with_residuals(sample, columns)
     rest = basis[sample.n_columns :]
     sizes, own_sizes = (np.sqrt(np.einsum("cr,cr,r->c", one, one, sample.weights)) for one in (rest, columns))
@@ -132,12 +139,6 @@ def _with_columns(sample: Sample, columns: Array, family: Family) -> tuple[Sampl
     if len(places) < len(columns):
         rest[: len(places)] = rest[places]
     return replace(sample, basis=basis[: sample.n_columns + len(places)]), places
-
-
-def _as_compared(column: Array, sample: Sample) -> Array:
-    """In a panel, its changes within groups if it has any: differences between groups are no sign of a bend."""
-    changes = sample.design.within_groups(column)
-    return changes if np.abs(changes).max() > 1e-9 * np.abs(column).max() else column
 
 
 def _with_residuals(sample: Sample, columns: Array) -> Array:

@@ -57,6 +57,18 @@ def test_a_bend_within_groups_is_still_found():
     assert check_of(analyze(frame, "y", predictors="x", within="firm"), checked.Curvature).test.strength == "clear"
 
 
+def test_a_panel_s_calibration_is_that_of_the_same_model_written_out():
+    frame = panel().assign(
+        y=lambda rows: (rows.y > 50).astype(int), usual=lambda rows: rows.groupby("firm").x.transform("mean")
+    )
+
+    within = analyze(frame, "y", predictors="x", within="firm")
+    written_out = analyze(frame, "y", predictors="x,usual", cluster="firm")
+
+    found, wanted = (check_of(report, checked.Calibration).test.p_value for report in (within, written_out))
+    assert found == pytest.approx(wanted)
+
+
 def test_a_panel_s_summary_gives_the_variation_explained_within_groups():
     frame = panel()
     changes = frame - frame.groupby("firm").transform("mean")
