@@ -103,6 +103,5 @@ def as_shown(study: Study, slopes: tuple[Effect, ...]) -> tuple[Effect, ...]:
 
 def _has_sound_errors(study: Study, effect: Effect) -> bool:
     """At a level with one case, a logistic estimate is Firth's penalty alone, and may even have the wrong sign."""
-    counts, code = effect.variable.level_counts, effect.category
-    is_lone = code is not None and min(counts[0], counts[code]) == 1 and math.isnan(effect.linear.std_error)
-    return not is_lone and study.can_measure(effect.variable.name, code)
+    is_lone = effect.smaller_group == 1 and math.isnan(effect.linear.std_error)
+    return not is_lone and study.can_measure(effect.variable.name, effect.category)

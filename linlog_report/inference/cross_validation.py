@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,6 @@ from linlog_report.models.logistic_families import CumulativeLogit, LogisticFami
 from linlog_report.models.pairing import pair_for
 from linlog_report.results.compared import CrossValidation, Interval, Score
 from linlog_report.table import Array
-
-T = TypeVar("T")
 
 MODELS = ("baseline", "linear", "logistic", "tree")
 _FOLDS, _REPEATS, _REPEATED_BELOW = 10, 5, 2_000
@@ -104,15 +102,15 @@ class _Fold(NamedTuple):
     gram: Array  # of the training rows: the whole's cross-products less the test rows'
 
 
-def _over_folds(work: Callable[[_Fold], T], sample: Sample, dealt: Array) -> list[T]:
+def _over_folds(work: Callable[[_Fold], None], sample: Sample, dealt: Array) -> None:
     whole = sample.gram
 
-    def one_fold(task: tuple[int, Array]) -> T:
+    def one_fold(task: tuple[int, Array]) -> None:
         basis = sample.basis_in(task[1])
-        return work(_Fold(*task, basis, whole - cross_products(basis, sample.weights[task[1]])))
+        work(_Fold(*task, basis, whole - cross_products(basis, sample.weights[task[1]])))
 
     tasks = [(repeat, np.flatnonzero(hand == fold)) for repeat, hand in enumerate(dealt) for fold in np.unique(hand)]
-    return list(in_parallel(one_fold, tasks, sample.basis.size > _WORTH_THREADS))
+    list(in_parallel(one_fold, tasks, sample.basis.size > _WORTH_THREADS))
 
 
 def _least_squares(sample: Sample, targets: Array) -> Callable[[_Fold], Array]:

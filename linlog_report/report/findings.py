@@ -203,7 +203,7 @@ def _single(results: Results, effect: Effect, is_curved: bool) -> Finding | None
     # Under separation the odds ratio's profile interval is the one to trust.
     if log_odds and effect.variable.name in results.separated_by and math.isfinite(log_odds.conf_low):
         # With next to no rows at a level, its estimate is Firth's penalty, not a finding.
-        is_artefact = _fewest(effect) < _TOO_FEW_FOR_FIRTH and not results.questions.exposure
+        is_artefact = effect.smaller_group < _TOO_FEW_FOR_FIRTH and not results.questions.exposure
         return None if is_artefact else _by_odds(results, effect, log_odds)
     if change is None or not math.isfinite(change.conf_low + change.conf_high):
         return None
@@ -279,16 +279,9 @@ def _caveat(results: Results, effect: Effect, change: Estimate) -> str:
     return _small_group(results, effect)
 
 
-def _fewest(effect: Effect) -> float:
-    """The cases in the smaller of the two groups that an effect compares."""
-    if effect.category is None:
-        return math.inf
-    return min(effect.variable.level_counts[code] for code in (0, effect.category))
-
-
 def _small_group(results: Results, effect: Effect) -> str:
-    is_small = _fewest(effect) < min(_FEW_AT_A_LEVEL, results.data.n / 10)
-    return f"One of these groups has only {how_many(results, _fewest(effect))}." if is_small else ""
+    is_small = effect.smaller_group < min(_FEW_AT_A_LEVEL, results.data.n / 10)
+    return f"One of these groups has only {how_many(results, effect.smaller_group)}." if is_small else ""
 
 
 def _odds_ratio(results: Results, effect: Effect, change: Estimate, log_odds: Estimate | None) -> str:

@@ -47,6 +47,13 @@ class Effect:
             return f"{self.variable.label}: {self.variable.level_labels[self.category]}"
         return self.variable.label
 
+    @property
+    def smaller_group(self) -> float:
+        """The cases in the smaller of the two groups that it compares; infinite for a number."""
+        if self.category is None:
+            return math.inf
+        return min(self.variable.level_counts[code] for code in (0, self.category))
+
     def without_errors(self) -> "Effect":
         sides = {name: getattr(self, name) for name in ("linear", "linear_units", "logistic", "difference")}
         return replace(self, **{name: estimate and estimate.without_error() for name, estimate in sides.items()})

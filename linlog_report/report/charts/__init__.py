@@ -64,7 +64,7 @@ def _leading(results: Results) -> list[Figure]:
 
 _FIGURES: dict[str, Callable[[Results], Sequence[Figure | None]]] = {
     "summary": lambda results: _leading(results)[:1],
-    "estimates": lambda results: [] if results.questions.exposure else [forest_plot.figure(results)],
+    "estimates": lambda results: [forest_plot.figure(results)],
     "subgroups": lambda results: [interactions.forest(results), *interactions.plots(results)],
     "shape": lambda results: [prediction_curves.figure(results), *_leading(results)[1:2], residuals.figure(results)],
     "calibration": lambda results: [calibration_plot.figure(results)],
